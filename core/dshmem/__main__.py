@@ -1,0 +1,3 @@
+from dshmem.cli import main
+
+main()

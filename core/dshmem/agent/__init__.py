@@ -1,0 +1,1 @@
+"""Connects agents to memory: the dsh bridge and its installer, and MCP."""

@@ -1,0 +1,155 @@
+"""The `/memory` command, typed by the person in a dsh session."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from dshmem.agent import listings, services
+from dshmem.agent.wire import Wire
+from dshmem.errors import DshmemError, invalid
+from dshmem.gate.intent import Actor
+from dshmem.gate.policy import PROPOSAL
+from dshmem.gate.screening import masked
+from dshmem.memory import Memory
+from dshmem.model.writes import entry_intent
+
+_OPTION = re.compile(r"(?:^|\s)--(track|scope|adapter)=(\S*)")
+_WORD = re.compile(r'"([^"]+)"|“([^”]+)”|(\S+)')
+
+
+def run_command(memory: Memory, line: str, actor: Actor, wire: Wire) -> str:
+    verb, *rest = line.split(maxsplit=1) or ["help"]
+    options = dict(_OPTION.findall("".join(rest)))
+    command = _Command(memory, actor, wire, options, _OPTION.sub("", "".join(rest)).strip())
+    if verb.lower() not in VERBS:
+        raise invalid("command.usage")
+    run: Callable[[], str] = getattr(command, f"do_{verb.lower()}")
+    return run()
+
+
+class _Command:
+    def __init__(
+        self, memory: Memory, actor: Actor, wire: Wire, options: dict[str, str], text: str
+    ) -> None:
+        self._memory, self._actor, self._wire = memory, actor, wire
+        self._options, self._text = options, text
+        self._say, self._settings = memory.say, memory.settings()
+
+    def _lines(self, lines: Iterable[str]) -> str:
+        return "\n".join(lines) or self._say("common.none")
+
+    def do_help(self) -> str:
+        return self._say("command.usage")
+
+    def do_list(self) -> str:
+        wanted = {**self._options, "text": self._text, "limit": self._settings["commandListLimit"]}
+        entries, total = self._memory.query(wanted, self._actor, None)
+        heading = self._say(
+            "model.entries" if total else "model.no_entries", shown=len(entries), total=total
+        )
+        return self._lines([heading, *map(listings.entry_line, entries)])
+
+    def do_query(self) -> str:
+        if not self._text:
+            raise invalid("command.usage")
+        return self.do_list()
+
+    def _write(self, action: str, **given: object) -> str:
+        intent = entry_intent(action, self._options | given, self._actor.place)
+        return self._memory.submit(intent, self._actor).text
+
+    def do_add(self) -> str:
+        return self._write("add", text=self._text)
+
+    def do_remove(self) -> str:
+        return self._write("remove", match=self._text)
+
+    def do_consolidate(self) -> str:
+        matches, arrow, text = self._text.partition("=>")
+        if not arrow:
+            raise invalid("command.usage")
+        return self._write(
+            "consolidate", matches=list(map("".join, _WORD.findall(matches))), text=text.strip()
+        )
+
+    def do_pending(self, source: str = "") -> str:
+        reviews = [r for r in self._memory.review() if source in ("", r.request.actor.source)]
+        # The harness logs what a command prints.
+        return masked(self._lines(listings.request_text(review, self._say) for review in reviews))
+
+    def do_approve(self) -> str:
+        self._memory.approve(self._text)
+        return self._say("common.approved", id=self._text)
+
+    def do_reject(self) -> str:
+        request_id, _, reason = self._text.partition(" ")
+        self._memory.reject(request_id, reason)
+        return self._say("common.rejected", id=request_id)
+
+    def do_proposals(self) -> str:
+        verb, _, self._text = self._text.partition(" ")
+        if not verb:
+            return self.do_pending(PROPOSAL)
+        if verb not in ("approve", "dismiss"):
+            raise invalid("command.usage")
+        return self.do_approve() if verb == "approve" else self.do_reject()
+
+    def do_budgets(self) -> str:
+        return self._lines(
+            listings.usage_line(u, self._say) for u in self._memory.budgets(self._actor.place)
+        )
+
+    def do_audit(self) -> str:
+        return self._lines(
+            map(listings.audit_line, self._memory.audit(limit=self._settings["commandAuditLimit"]))
+        )
+
+    def do_adapters(self) -> str:
+        adapters = [*services.adapters(self._say), *self._wire.ask("adapters")]
+        return self._lines(
+            f"- {adapter['id']}: {adapter.get('description', '')}" for adapter in adapters
+        )
+
+    def _foreign_adapter(self) -> str | None:
+        name = self._options.get("adapter")
+        return (
+            name if any(adapter["id"] == name for adapter in self._wire.ask("adapters")) else None
+        )
+
+    def do_export(self) -> str:
+        from dshmem.exchange import base, formats, memento
+
+        if name := self._foreign_adapter():
+            entries = [entry.to_json() for entry in self._memory.entries()]
+            payload = self._wire.ask("export", {"id": name, "entries": entries})
+            return payload if isinstance(payload, str) else base.json_text(payload)
+        name = self._options.get("adapter", memento.ENVELOPE)
+        return formats.as_one_text(self._memory.export(name, self._actor.place))
+
+    def do_import(self) -> str:
+        from dshmem.exchange import base, formats, memento
+
+        if not self._text:
+            raise invalid("command.usage")
+        memory, place, name = self._memory, self._actor.place, self._options.get("adapter")
+        inline = self._text.startswith(("{", "["))
+        file = Path(place.workspace, os.path.expanduser(self._text.strip("\"'")))
+        if foreign := self._foreign_adapter():
+            text = self._text if inline else base.read_text(file, base.MAX_DATA_BYTES)
+            try:
+                payload = base.parse_json(text, file)
+            except DshmemError:
+                payload = text
+            adapted = self._wire.ask("adapt", {"id": foreign, "payload": payload}) or {}
+            plan = memory.plan_import(
+                foreign, memento.read_entries(adapted.get("entries"), foreign, place)
+            )
+        elif inline:
+            plan = memory.plan_import(*formats.read_document(self._text, "JSON", name, place))
+        else:
+            plan = memory.read_import(file, place, name)
+        return listings.import_text(*memory.apply_import(plan, self._actor), self._say)
+
+
+VERBS = tuple(name.removeprefix("do_") for name in vars(_Command) if name.startswith("do_"))

@@ -1,0 +1,106 @@
+"""Checks the store, the settings and the connection, and says how to mend each fault."""
+
+import json
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from dshmem.agent.install import connection, read_patch
+from dshmem.agent.predecessors import active_predecessors
+from dshmem.errors import DshmemError
+from dshmem.memory import Memory
+from dshmem.store.workspace import Place
+
+
+class Finding(NamedTuple):
+    ok: bool
+    text: str
+
+
+def examine(memory: Memory) -> list[Finding]:
+    findings: list[Finding] = []
+    for check in (_store, _budgets, _connection):
+        try:
+            findings += check(memory)
+        except DshmemError as error:
+            findings.append(Finding(False, memory.say(error.key, **error.details)))
+    return findings
+
+
+def _store(memory: Memory) -> Iterator[Finding]:
+    say = memory.say
+    memory.verify_ledger()
+    counts = {
+        "notes": len(memory.notes()),
+        "entries": len(memory.entries()),
+        "pending": len(memory.pending()),
+    }
+    yield Finding(True, say("setup.store", path=memory.root, **counts))
+    if not memory.writable:
+        yield Finding(False, say("setup.read_only", path=memory.root))
+    problems = memory.problems()
+    yield from (Finding(False, say(error.key, **error.details)) for _, error in problems)
+    if not any(problem.path == "config.yaml" for problem in problems):
+        settings = memory.settings()
+        yield Finding(
+            True,
+            say(
+                "setup.settings" if settings.enabled else "error.disabled",
+                policy=settings.write_policy,
+            ),
+        )
+
+
+def _budgets(memory: Memory) -> Iterator[Finding]:
+    over = {}
+    for place in {Place(), *(entry.place for entry in memory.entries())}:
+        for usage in memory.budgets(place):
+            if usage.used > usage.limit:
+                where = place.workspace if usage.target.endswith("/workspace") else ""
+                over[f"{usage.target} {where}".strip()] = usage
+    for name, usage in sorted(over.items()):
+        yield Finding(
+            False, memory.say("setup.over_budget", name=name, used=usage.used, limit=usage.limit)
+        )
+
+
+def _connection(memory: Memory) -> Iterator[Finding]:
+    say, row = memory.say, connection(memory.home)
+    if row is None:
+        yield Finding(False, say("setup.not_connected"))
+        return
+    for plugin in active_predecessors(memory.home, read_patch(memory.home)[1] or ""):
+        yield Finding(False, say("setup.rival", plugin=plugin.package))
+    config = row.get("config") or {}
+    cause = _start_bridge(str(config.get("python")), str(config.get("home")))
+    if not Path(str(row.get("name"))).is_file():
+        cause = say("error.import_missing", where=row.get("name"))
+    elif Path(str(config.get("home"))) != memory.home:
+        cause = say("setup.other_home", path=config.get("home"))
+    yield Finding(
+        not cause, say("setup.bridge_broken" if cause else "setup.bridge_ok", cause=cause)
+    )
+
+
+def _start_bridge(python: str, home: str) -> str:
+    """Starts the bridge as dsh would. Returns what went wrong, if anything did."""
+    command = [python, "-P", "-m", "dshmem.agent.bridge", home, "--once"]
+    question = json.dumps({"method": "budgets"})
+    try:
+        ran = subprocess.run(
+            command,
+            input=question,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=60,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return str(error)
+    return (
+        ""
+        if '"result"' in ran.stdout
+        else (ran.stderr or ran.stdout).strip().rpartition("\n")[2] or "?"
+    )

@@ -1,0 +1,75 @@
+"""Plain-text lines for requests, audit rows and budgets, shared by `/memory` and the CLI."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from dshmem.gate import diff
+from dshmem.gate.budgets import Usage
+from dshmem.gate.decisions import Review
+from dshmem.gate.requests import Outcome
+from dshmem.gate.similar import Similar
+from dshmem.model.block import indented
+from dshmem.store import times
+from dshmem.store.audit import Row
+from dshmem.store.entries import Entry
+from dshmem.store.text import one_line
+from dshmem.store.workspace import project_name
+from dshmem.words import Say
+
+if TYPE_CHECKING:
+    from dshmem.exchange.importing import ImportPlan
+
+
+def warnings(review: Review, say: Say) -> list[str]:
+    lines = [say(f"common.flag_{flag}") for flag in review.request.flags]
+    lines += [say("common.stale")] * review.stale
+    if review.error:
+        lines.append(say(review.error.key, **review.error.details).partition("\n")[0])
+    return lines
+
+
+def request_text(review: Review, say: Say, like: Sequence[Similar] = ()) -> str:
+    request, actor = review.request, review.request.actor
+    who = [actor.client or actor.source, project_name(actor.place.workspace), actor.session]
+    head = [
+        request.id,
+        request.intent.action,
+        times.local(int(request.created), "%m-%d %H:%M"),
+        *who,
+    ]
+    lines = ["  ".join(filter(None, head))]
+    lines += [f"⚠ {warning}" for warning in warnings(review, say)]
+    lines.append(diff.as_text(review.effects, say) or request.summary)
+    lines += [
+        f"≈ {other.request_id} {one_line(other.text, 100)}".replace("  ", " ") for other in like
+    ]
+    return indented("\n".join(lines))
+
+
+def audit_line(row: Row) -> str:
+    head = f"{row.seq:>5}  {times.local(row.ts, '%Y-%m-%d %H:%M')}  {row.action}  {row.outcome}"
+    return "  ".join(
+        filter(None, [head, row.source, one_line(row.reason, 60), one_line(row.text, 80)])
+    )
+
+
+def usage_line(usage: Usage, say: Say) -> str:
+    return f"{usage.target:<18} {usage.used:>5}/{usage.limit:<5} {say(f'common.{usage.target}')}"
+
+
+def entry_line(entry: Entry) -> str:
+    where = " ".join(
+        filter(None, [str(entry.layer), project_name(entry.place.workspace), entry.place.preset])
+    )
+    return f"{entry.id[:8]}  [{where}] {indented(entry.text)}" + "".join(
+        f" #{tag}" for tag in entry.tags
+    )
+
+
+def import_text(plan: "ImportPlan", outcome: Outcome, say: Say) -> str:
+    ending = say("common.import_unchanged")
+    if outcome.request:
+        ending = say("model.queued", id=outcome.request.id)
+    elif outcome.row:
+        ending = say("common.import_done", seq=outcome.row.seq)
+    return f"{plan.summary(say)}\n{ending}"

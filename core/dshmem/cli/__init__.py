@@ -1,0 +1,16 @@
+"""The `dshmem` command: a thin skin over Memory."""
+
+import io
+import sys
+
+from dshmem.cli import deciding, editing, exchanging, reading, setup
+from dshmem.cli.base import root
+
+__all__ = ["deciding", "editing", "exchanging", "main", "reading", "root", "setup"]
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    root(prog_name="dshmem")

@@ -1,0 +1,91 @@
+"""The command group, and what its commands share: options, output and error reporting."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+import click
+
+from dshmem import __version__
+from dshmem.errors import DshmemError, from_os_error
+from dshmem.memory import Memory, in_agent_shell
+from dshmem.store.text import has_hidden, visible
+from dshmem.words import locale_language, say
+
+Decorator = Callable[[Callable[..., Any]], Any]
+
+# Help is built before any store is open, so it follows the locale.
+words = partial(say, locale_language())
+
+
+class _Root(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            except BrokenPipeError:
+                raise
+            except OSError as error:
+                raise from_os_error(error) from error
+        except DshmemError as error:
+            memory = ctx.meta.get("memory")
+            click.echo(visible(_explained(memory, error)), err=True)
+            sys.exit(1)
+
+
+def _explained(memory: Memory | None, error: DshmemError) -> str:
+    try:
+        return memory.explain(error) if memory else error.report(locale_language())
+    except Exception:  # the store itself is what failed
+        return error.report(locale_language())
+
+
+@click.group(
+    cls=_Root,
+    help=words("cli.root"),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.option("--home", metavar="DIR", type=click.Path(file_okay=False), help=words("cli.home"))
+@click.version_option(__version__, prog_name="dshmem")
+def root(home: str | None) -> None:
+    pass
+
+
+def open_memory(*, agent_shell: bool | None = None) -> Memory:
+    context = click.get_current_context().find_root()
+    restricted = in_agent_shell() if agent_shell is None else agent_shell
+    memory = Memory(context.params["home"], via="cli", agent_shell=restricted)
+    context.meta["memory"] = memory
+    return context.with_resource(memory)
+
+
+def command(name: str, *examples: str) -> Decorator:
+    epilog = "\b\n" + "\n".join([words("cli.examples"), *(f"  dshmem {line}" for line in examples)])
+    text = words(f"cli.{name}")
+    return root.command(name, help=text, short_help=text.partition("\n")[0], epilog=epilog)
+
+
+def option(name: str, *more: str, **settings: Any) -> Decorator:
+    return click.option(f"--{name}", *more, help=words(f"cli.--{name}"), **settings)
+
+
+json_option = option("json", "as_json", is_flag=True)
+limit_option = option("limit", type=click.IntRange(0), metavar="N")
+workspace_option = option("workspace", type=click.Path(file_okay=False), metavar="DIR")
+preset_option = option("preset", default="", metavar="NAME")
+
+
+def show(text: str) -> None:
+    # `color` keeps click from stripping what it takes for styling, which is text here.
+    click.echo(visible(text), color=True)
+
+
+def show_lines(lines: Iterable[str], memory: Memory) -> None:
+    show("\n".join(lines) or memory.say("common.none"))
+
+
+def show_json(value: object) -> None:
+    text = json.dumps(value, ensure_ascii=False)
+    click.echo(json.dumps(value) if has_hidden(text) else text)

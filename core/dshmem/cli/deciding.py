@@ -1,0 +1,88 @@
+"""Commands for the queue: sending a call through the gate, and deciding on requests."""
+
+import json
+
+import click
+
+from dshmem.agent import listings
+from dshmem.cli.base import (
+    command,
+    json_option,
+    limit_option,
+    open_memory,
+    option,
+    preset_option,
+    show,
+    show_json,
+    show_lines,
+    workspace_option,
+)
+from dshmem.cli.editing import text_or_stdin
+from dshmem.errors import invalid
+from dshmem.model.schemas import ARGUMENTS
+
+
+@command(
+    "call",
+    """call memory '{"action": "add", "text": "Uses pnpm"}'""",
+    """call memory_search '{"query": "deploy"}'""",
+)
+@click.argument(
+    "tool", shell_complete=lambda _c, _p, typed: [t for t in ARGUMENTS if t.startswith(typed)]
+)
+@click.argument("arguments", metavar="JSON", default="{}")
+@workspace_option
+@option("session", default="", metavar="ID")
+@preset_option
+@json_option
+def call(
+    tool: str, arguments: str, workspace: str | None, session: str, preset: str, as_json: bool
+) -> None:
+    memory = open_memory()
+    try:
+        given = json.loads(text_or_stdin(arguments))
+    except (ValueError, RecursionError) as error:
+        raise invalid("error.import_json", where="JSON", cause=str(error)[:100]) from None
+    result = memory.call(tool, given, workspace=workspace, session=session, preset=preset)
+    show_json(result.to_json()) if as_json else show(result.text)
+
+
+@command("pending", "pending", "pending --json")
+@limit_option
+@json_option
+def pending(limit: int | None, as_json: bool) -> None:
+    memory = open_memory()
+    reviews, say = memory.review()[:limit], memory.speaker()
+    pairs = list(
+        zip(reviews, memory.similar([r.request for r in reviews], notes=False), strict=True)
+    )
+    if as_json:
+        return show_json(
+            [r.to_json(say) | {"similar": [other.to_json() for other in like]} for r, like in pairs]
+        )
+    return show_lines((listings.request_text(review, say, like) for review, like in pairs), memory)
+
+
+@command("approve", "approve 3fa9c1", "approve 3fa9c1 --text 'Uses pnpm 9'")
+@click.argument("reference", metavar="ID")
+@option("text", metavar="TEXT")
+@option("seal", metavar="SEAL")
+def approve(reference: str, text: str | None, seal: str | None) -> None:
+    memory = open_memory()
+    memory.require_person()
+    instead = (
+        None
+        if text is None
+        else memory.review(reference)[0].request.reworded(text=text_or_stdin(text))
+    )
+    memory.approve(reference, seal, instead)
+    show(memory.say("common.approved", id=reference))
+
+
+@command("reject", "reject 3fa9c1 --reason 'Only true on this laptop'")
+@click.argument("reference", metavar="ID")
+@option("reason", default="", metavar="TEXT")
+def reject(reference: str, reason: str) -> None:
+    memory = open_memory()
+    memory.reject(reference, reason)
+    show(memory.say("common.rejected", id=reference))

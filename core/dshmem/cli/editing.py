@@ -1,0 +1,158 @@
+"""A person's own edits from the shell."""
+
+import sys
+
+import click
+
+from dshmem.cli.base import (
+    command,
+    json_option,
+    open_memory,
+    option,
+    preset_option,
+    show,
+    show_json,
+    workspace_option,
+)
+from dshmem.errors import DshmemError, invalid
+from dshmem.gate import intent
+from dshmem.gate.intent import Intent, Step
+from dshmem.gate.requests import Outcome
+from dshmem.memory import Memory
+from dshmem.store.disk import MAX_FILE_BYTES
+from dshmem.store.entries import SCOPES, TRACKS, WORKSPACE, Layer
+from dshmem.store.persona import CUSTOM, PRESETS
+from dshmem.store.text import decode, one_line, trim
+from dshmem.store.workspace import locate
+
+
+def text_or_stdin(text: str) -> str:
+    if text != "-":
+        return text
+    data = sys.stdin.buffer.read(2 * MAX_FILE_BYTES + 1)
+    if len(data) > 2 * MAX_FILE_BYTES:
+        raise invalid("error.too_many_bytes", name="stdin", limit=2 * MAX_FILE_BYTES)
+    return decode(data, "stdin")
+
+
+def _report(memory: Memory, outcome: Outcome) -> None:
+    row = outcome.row
+    show(
+        memory.say("cli.done", action=row.action, item=row.item, seq=row.seq)
+        if row
+        else memory.say("model.unchanged")
+    )
+
+
+@command(
+    "add",
+    "add 'Prefers small commits' --scope user-global",
+    "add --section Environment -- '- Debian 13, zsh'",
+    "add - --title 'Deploy checklist' --tag ops < deploy.md",
+)
+@click.argument("text")
+@option("title", metavar="TITLE")
+@option("section", metavar="NAME")
+@option("track", type=click.Choice(TRACKS), default="user")
+@option("scope", type=click.Choice(SCOPES), default=WORKSPACE)
+@option("tag", "tags", multiple=True, metavar="TAG")
+@workspace_option
+@preset_option
+def add(
+    text: str,
+    title: str | None,
+    section: str | None,
+    track: str,
+    scope: str,
+    tags: tuple[str, ...],
+    workspace: str | None,
+    preset: str,
+) -> None:
+    if section is not None and (title is not None or tags):
+        raise click.UsageError("--section goes with neither --title nor --tag.")
+    memory, place = open_memory(), locate(workspace, preset)
+    step = Step(
+        "entry", "add", text=text_or_stdin(text), tags=tags, layer=Layer(track, scope), place=place
+    )
+    if title is not None:
+        step = step._replace(kind="notes", title=title)
+    elif section is not None:
+        step = step._replace(kind="core", id=section)
+    _report(memory, memory.apply(Intent.of(step), place))
+
+
+@command("edit", "edit Environment", "edit 20270102-0915 --title 'Deploy steps' --tag ops")
+@click.argument("reference", metavar="ID")
+@option("text", metavar="TEXT")
+@option("title", metavar="TITLE")
+@option("tag", "tags", multiple=True, metavar="TAG")
+def edit(reference: str, text: str | None, title: str | None, tags: tuple[str, ...]) -> None:
+    memory = open_memory()
+    memory.require_person()
+    item, typed = memory.item(reference), None
+    if text is None and title is None and not tags:
+        text = typed = click.edit(item.text + "\n", extension=".md")
+    new = item.text if text is None else trim(text_or_stdin(text))
+    try:
+        _report(
+            memory,
+            memory.apply(Intent.of(intent.edit(item, title or item.title, new, tags or item.tags))),
+        )
+    except DshmemError:
+        if typed:
+            click.echo(f"{memory.say('cli.your_draft')}\n{typed}")
+        raise
+
+
+@command("remove", "remove 20270102-0915", "remove 9c1e44f0 Projects")
+@click.argument("references", metavar="ID...", nargs=-1, required=True)
+def remove(references: tuple[str, ...]) -> None:
+    memory = open_memory()
+    memory.require_person()
+    _report(
+        memory, memory.apply(Intent.of(*intent.remove(dict.fromkeys(map(memory.item, references)))))
+    )
+
+
+@command(
+    "persona",
+    "persona",
+    "persona concise",
+    "persona custom --text 'Answer first, reasons after.'",
+    "persona off",
+)
+@click.argument(
+    "preset", type=click.Choice([*PRESETS, "on", "off"]), metavar="[PRESET]", required=False
+)
+@option("text", metavar="TEXT")
+@json_option
+def persona(preset: str | None, text: str | None, as_json: bool) -> None:
+    memory = open_memory()
+    if preset or text is not None:
+        chosen = None if preset in ("on", "off") else preset or CUSTOM
+        custom = None if text is None else text_or_stdin(text)
+        memory.apply(intent.set_persona(enabled=preset != "off", preset=chosen, custom=custom))
+    result = memory.call("persona", {"action": "get"})
+    show_json(result.data) if as_json else show(result.text)
+
+
+@command("undo", "undo 42", "undo", "undo --session session-5f2c")
+@click.argument("seqs", metavar="[SEQ]...", type=int, nargs=-1)
+@option("session", metavar="ID")
+def undo(seqs: tuple[int, ...], session: str | None) -> None:
+    memory = open_memory()
+    _report(memory, memory.undo_session(session) if session is not None else memory.undo(*seqs))
+
+
+@command("forget", "forget 20270102-0915", "forget 9c1e44f0 --yes")
+@click.argument("reference", metavar="ID")
+@option("yes", "-y", is_flag=True)
+def forget(reference: str, yes: bool) -> None:
+    memory = open_memory()
+    memory.require_person()
+    item = memory.item(reference, deleted=True)
+    if not yes:
+        show(one_line(item.shown, 200))
+        click.confirm(memory.say("common.forget_sure"), abort=True)
+    memory.forget(item)
+    show(memory.say("common.forgotten"))

@@ -1,0 +1,107 @@
+"""Import, export and the MCP server."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from dshmem.agent import listings
+from dshmem.cli.base import (
+    command,
+    json_option,
+    open_memory,
+    option,
+    show,
+    show_json,
+    workspace_option,
+)
+from dshmem.errors import DshmemError
+from dshmem.store import disk
+from dshmem.store.workspace import locate, locate_beside
+
+_LISTED = 200
+_PROGRESS_OVER = 500
+
+
+def _progress(done: int, total: int) -> None:
+    step = max(total // (100 if sys.stderr.isatty() else 10), 1)
+    if total > _PROGRESS_OVER and (done % step == 0 or done == total):
+        click.echo(f"\r{done}/{total}", err=True, nl=done == total)
+
+
+@command(
+    "import",
+    "import ~/.dsh/dsh-memento/memory.db --dry-run",
+    "import CLAUDE.md",
+    "import facts.json --format mem0",
+)
+@click.argument("path", type=click.Path())
+@option("format", "name", metavar="F")
+@option("dry-run", is_flag=True)
+@workspace_option
+@json_option
+def import_(
+    path: str, name: str | None, dry_run: bool, workspace: str | None, as_json: bool
+) -> None:
+    memory = open_memory()
+    say = memory.speaker()
+    plan = memory.read_import(path, locate(workspace) if workspace else locate_beside(path), name)
+    if not as_json:
+        shown = plan.items if dry_run else plan.items[:_LISTED]
+        show("\n".join([item.line(say) for item in shown] + ["…"] * (len(shown) < len(plan.items))))
+    if dry_run:
+        return (
+            show_json(plan.to_json())
+            if as_json
+            else show(f"{plan.summary(say)}\n{say('cli.dry_run')}")
+        )
+    plan, outcome = memory.apply_import(plan, progress=_progress)
+    ending = {"status": outcome.status, "seq": outcome.row and outcome.row.seq}
+    return (
+        show_json(plan.to_json() | ending)
+        if as_json
+        else show(listings.import_text(plan, outcome, say))
+    )
+
+
+@command(
+    "export",
+    "export > backup.json",
+    "export --format memory-export-v1",
+    "export --format hermes-memory-md --output ./memories",
+)
+@option("format", "name", metavar="F", default="dshmem-backup")
+@option("output", "-o", type=click.Path(), metavar="PATH")
+@workspace_option
+def export(name: str, output: str | None, workspace: str | None) -> None:
+    from dshmem.exchange.formats import as_one_text
+
+    memory = open_memory()
+    files = memory.export(name, locate(workspace))
+    if name != "dshmem-backup":
+        click.echo(memory.say("cli.partial_export"), err=True)
+    if output is None:
+        sys.stdout.buffer.write(as_one_text(files).encode(errors="replace"))
+        return
+    memory.require_person()
+    target = Path(output)
+    targets = {
+        target / file if len(files) > 1 or target.is_dir() else target: text
+        for file, text in files.items()
+    }
+    for file in filter(Path.exists, targets):
+        raise DshmemError("INVALID_INPUT", "error.exists", path=str(file))
+    for file, text in targets.items():
+        disk.replace(file, text.encode(errors="replace"))
+        show(str(file))
+
+
+@command("mcp", "mcp", "mcp --workspace ~/code/blog")
+@workspace_option
+def mcp(workspace: str | None) -> None:
+    try:
+        from dshmem.agent.mcp_server import serve
+    except ModuleNotFoundError as error:
+        raise DshmemError("MISSING_EXTRA", "error.no_mcp", module=error.name) from None
+    # Clients start their servers with the variables of an agent's shell set. The gate still holds.
+    serve(open_memory(agent_shell=False), workspace)

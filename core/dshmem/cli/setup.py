@@ -1,0 +1,30 @@
+"""Connecting to dsh, and checking the connection."""
+
+import sys
+
+from dshmem.cli.base import command, json_option, open_memory, show, show_json
+
+
+@command("install", "install", "--home /srv/dsh install")
+def install() -> None:
+    from dshmem.agent.install import install
+
+    show("\n".join(install(open_memory())))
+
+
+@command("uninstall", "uninstall")
+def uninstall() -> None:
+    from dshmem.agent.install import uninstall
+
+    show("\n".join(uninstall(open_memory())))
+
+
+@command("doctor", "doctor")
+@json_option
+def doctor(as_json: bool) -> None:
+    from dshmem.agent.doctor import examine
+
+    findings = examine(open_memory())
+    lines = (f"{'✓' if ok else '✗'} {text}" for ok, text in findings)
+    show_json([finding._asdict() for finding in findings]) if as_json else show("\n".join(lines))
+    sys.exit(not all(finding.ok for finding in findings))

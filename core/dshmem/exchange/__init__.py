@@ -1,0 +1,1 @@
+"""Importing from and exporting to other formats, one module each."""

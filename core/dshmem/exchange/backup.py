@@ -1,0 +1,66 @@
+"""dshmem's own backup: every file of the store, byte for byte, in one JSON document."""
+
+from pathlib import Path
+
+from dshmem.errors import Json
+from dshmem.exchange.base import Found, bad_payload
+from dshmem.gate.intent import Step
+from dshmem.store import disk, times
+from dshmem.store.files import FOLDERS, TOP_FILES, is_memory_path
+from dshmem.store.ledger import newer_format
+from dshmem.store.store import Store
+from dshmem.store.workspace import Place
+
+NAME = "dshmem-backup"
+VERSION = 1
+
+
+def read(payload: object, where: str, _place: Place) -> Found:
+    if not isinstance(payload, dict) or payload.get("schema") != NAME:
+        raise bad_payload("error.import_shape", where, expected=f'"schema": "{NAME}"')
+    found, at = Found(budgeted=False), where
+    try:
+        if payload["version"] > VERSION:
+            raise newer_format(Path(where), payload["version"], VERSION)
+        for path, file in payload["files"].items():
+            at = f"{where}: {path}"
+            if not is_memory_path(path):
+                raise bad_payload("error.backup_path", where, path=path)
+            data = file.encode() if isinstance(file, str) else bytes.fromhex(file["hex"])
+            found.steps.append(Step("file", "add", path, extra={"data": data.decode("latin-1")}))
+        found.recalls = [
+            (str(key), int(count), last and int(last)) for key, count, last in payload["recalls"]
+        ]
+    except (KeyError, TypeError, ValueError, AttributeError):
+        raise bad_payload("error.import_shape", at, expected="version, files, recalls") from None
+    return found
+
+
+def _portable(data: bytes) -> str | Json:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return {"hex": data.hex()}
+
+
+def write(store: Store) -> Json:
+    files = {}
+    names = (
+        f"{folder}/{name}"
+        for folder in FOLDERS
+        for name in sorted(disk.names_in(store.root / folder))
+    )
+    with store.held_still():
+        for path in filter(is_memory_path, (*TOP_FILES, *names)):
+            reading = disk.read(store.root, path)
+            if reading.fault:
+                raise reading.fault
+            if reading.data is not None:
+                files[path] = _portable(reading.data)
+    return {
+        "schema": NAME,
+        "version": VERSION,
+        "exportedAt": times.iso(times.now()),
+        "files": files,
+        "recalls": store.ledger.rows("SELECT * FROM recalls"),
+    }

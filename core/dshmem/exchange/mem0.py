@@ -1,0 +1,75 @@
+"""mem0: rows with a `memory` field."""
+
+from collections.abc import Sequence
+
+from dshmem.errors import Json
+from dshmem.exchange.base import Found, bad_payload, entry_step, moment_in, text_in
+from dshmem.store import times
+from dshmem.store.entries import GLOBAL, LAYERS, WORKSPACE, Layer
+from dshmem.store.workspace import Place, locate_recorded
+
+NAME = "mem0"
+_LISTS = ("facts", "results", "memories")
+
+
+def recognises(payload: object) -> bool:
+    if isinstance(payload, dict):
+        return any(key in payload for key in (*_LISTS, "messages"))
+    return isinstance(payload, list)
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
+
+
+def read(payload: object, where: str, _place: Place) -> Found:
+    rows = payload
+    if isinstance(payload, dict):
+        rows = next((payload[key] for key in (*_LISTS, "messages") if key in payload), None)
+    if not isinstance(rows, list):
+        raise bad_payload(
+            "error.import_shape", where, expected='[...], {"facts": [...]}, {"results": [...]}'
+        )
+    found = Found()
+    for number, given in enumerate(rows, 1):
+        row = {"memory": given} if isinstance(given, str) else given
+        if isinstance(row, dict) and "memory" not in row and "content" in row and "role" in row:
+            raise bad_payload("error.import_messages", where)
+        text = text_in(row, "memory", f"{where} #{number}")
+        metadata = row["metadata"] if isinstance(row.get("metadata"), dict) else {}
+        labels = (metadata.get("category"), metadata.get("tags"), row.get("categories"))
+        layer = Layer(str(metadata.get("track")), str(metadata.get("scope")))
+        place = locate_recorded(
+            str(metadata.get("workspace_key") or ""), str(metadata.get("agent_key") or "")
+        )
+        if layer not in LAYERS or (layer.scope == WORKSPACE and not place.workspace):
+            layer = Layer("user", GLOBAL)
+        found.steps.append(
+            entry_step(
+                *(layer, place, text, [label for value in labels for label in _listed(value)]),
+                source=NAME,
+                created=moment_in(row.get("created_at")),
+                updated=moment_in(row.get("updated_at")),
+            )
+        )
+    return found
+
+
+def write(entries: Sequence[Json]) -> Json:
+    facts = [
+        {
+            "id": entry.get("id"),
+            "memory": entry["text"],
+            "created_at": times.iso(entry.get("createdAt") or 0),
+            "updated_at": times.iso(entry.get("updatedAt") or 0),
+            "metadata": {
+                "track": entry.get("track"),
+                "scope": entry.get("scope"),
+                "workspace_key": entry.get("workspaceKey"),
+                "agent_key": entry.get("agentKey"),
+                "tags": entry.get("tags", []),
+            },
+        }
+        for entry in entries
+    ]
+    return {"facts": facts}

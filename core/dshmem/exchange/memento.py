@@ -1,0 +1,158 @@
+"""dsh-memento: its `memory-export-v1` envelope, and its database."""
+
+import json
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from dshmem.errors import DshmemError, Json
+from dshmem.exchange.base import (
+    MAX_DATA_BYTES,
+    Found,
+    bad_payload,
+    check_size,
+    entry_step,
+    moment_in,
+    text_in,
+)
+from dshmem.gate.intent import Actor
+from dshmem.gate.policy import PROPOSAL
+from dshmem.gate.screening import masked
+from dshmem.store import disk, times
+from dshmem.store.audit import READ, REFUSED, Row
+from dshmem.store.entries import LAYERS, WORKSPACE, Layer
+from dshmem.store.ledger import newer_format
+from dshmem.store.text import digest
+from dshmem.store.workspace import Place, locate_recorded
+
+ENVELOPE = "memory-export-v1"
+DATABASE = "memento-db"
+
+_NEWEST_SCHEMA = 4
+_COLUMNS = {
+    "workspace_key": "workspaceKey",
+    "agent_key": "agentKey",
+    "created_at": "createdAt",
+    "updated_at": "updatedAt",
+    "last_recalled": "lastRecalled",
+    "recall_count": "recallCount",
+    "session_id": "sessionId",
+}
+
+
+def read(payload: object, where: str, place: Place) -> Found:
+    if not isinstance(payload, dict) or payload.get("schema") != ENVELOPE:
+        raise bad_payload("error.import_shape", where, expected=f'"schema": "{ENVELOPE}"')
+    return read_entries(payload.get("entries"), where, place)
+
+
+def _place_of(row: Json, fallback: Place) -> Place:
+    workspace, preset = str(row.get("workspaceKey") or ""), str(row.get("agentKey") or "")
+    place = locate_recorded(workspace, preset)
+    return place if workspace else fallback._replace(preset=place.preset)
+
+
+def _count(value: object) -> int:
+    return value if isinstance(value, int) and 0 < value < 10**9 else 0
+
+
+def read_entries(rows: object, where: str, place: Place) -> Found:
+    """Entries of dsh-memory-protocol v1, which is also what other plugins' adapters return."""
+    if not isinstance(rows, list):
+        raise bad_payload("error.import_shape", where, expected='"entries": [...]')
+    found = Found()
+    for number, row in enumerate(rows, 1):
+        at = f"{where} #{number}"
+        text = text_in(row, "text", at)
+        layer = Layer(text_in(row, "track", at), text_in(row, "scope", at))
+        tags = row.get("tags") or []
+        if layer not in LAYERS or not isinstance(tags, list):
+            expected = "tags: [...]" if layer in LAYERS else ", ".join(map(str, LAYERS))
+            raise bad_payload("error.import_shape", at, expected=expected)
+        step = entry_step(
+            *(layer, _place_of(row, place), text, tags),
+            id=str(row.get("id") or ""),
+            source=str(row.get("source") or ""),
+            session=str(row.get("sessionId") or ""),
+            version=_count(row.get("version")),
+            created=moment_in(row.get("createdAt")),
+            updated=moment_in(row.get("updatedAt")),
+        )
+        found.steps.append(step)
+        if count := _count(row.get("recallCount")):
+            found.recalls.append((step.get("id", ""), count, moment_in(row.get("lastRecalled"))))
+    return found
+
+
+def write(entries: Sequence[Json]) -> Json:
+    return {
+        "plugin": "dsh-memento",
+        "schema": ENVELOPE,
+        "exportedAt": times.iso(times.now()),
+        "budgets": [],
+        "entries": list(entries),
+    }
+
+
+def read_database(file: Path, place: Place) -> Found:
+    file = file / "memory.db" if file.is_dir() else file
+    check_size(file, MAX_DATA_BYTES)
+    try:
+        tables = _tables(file)
+        version = next(
+            (row["value"] for row in tables["meta"] if row["key"] == "schema_version"), 1
+        )
+        if int(version) > _NEWEST_SCHEMA:
+            raise newer_format(file, version, _NEWEST_SCHEMA)
+        entries = [row | {"tags": json.loads(row.get("tags") or "[]")} for row in tables["entries"]]
+        found = read_entries(entries, str(file), place)
+        found.history = list(map(_audit_row, tables.get("audit", [])))
+        found.proposals = [
+            (row["id"], row["text"], Actor(PROPOSAL, _place_of(row, place), row["sessionId"] or ""))
+            for row in tables.get("proposals", [])
+            if row["status"] == "pending" and row["scope"] == WORKSPACE
+        ]
+    except (sqlite3.Error, KeyError, ValueError) as error:
+        raise bad_payload("error.import_database", file, cause=str(error)) from None
+    return found
+
+
+def _tables(file: Path) -> dict[str, list[Json]]:
+    """From a copy, as even a read-only connection leaves files beside a database in WAL mode."""
+    sides = [file, file.with_name(f"{file.name}-wal")]
+    with tempfile.TemporaryDirectory() as folder:
+        copy, stamps = Path(folder, file.name), list(map(disk.stamp, sides))
+        for side in filter(Path.exists, sides):
+            shutil.copyfile(side, copy.with_name(side.name))
+        if stamps != list(map(disk.stamp, sides)):
+            raise DshmemError("CONFLICT", "error.keeps_changing", path=str(file))
+        with closing(sqlite3.connect(copy)) as db:
+            db.row_factory = sqlite3.Row
+            present = {row["name"] for row in db.execute("SELECT name FROM sqlite_master")}
+            return {
+                table: [
+                    {_COLUMNS.get(key, key): value for key, value in dict(row).items()}
+                    for row in db.execute(f"SELECT * FROM {table}")
+                ]
+                for table in present & {"meta", "entries", "audit", "proposals"}
+            }
+
+
+def _audit_row(old: Json) -> tuple[str, Row]:
+    action = old["action"]
+    kind = READ if action in ("snapshot", "recalled") else "entry"
+    row = Row(
+        ts=old["ts"],
+        action=action,
+        kind=REFUSED if action.endswith("-denied") else kind,
+        item=old["entry_id"] or "",
+        session=old["sessionId"] or "",
+        text=masked(old["text"] or ""),
+        via="dsh-memento",
+    )
+    same: Json = {key: old[key] or "" for key in ("track", "scope", "outcome", "source")}
+    row = row._replace(**same)
+    return "memento:" + digest(f"{old['seq']} {old['ts']} {action}"), row

@@ -1,0 +1,50 @@
+"""The files as they would be after a change, laid over the files as they are."""
+
+from dshmem.gate.intent import Actor
+from dshmem.store import disk, times
+from dshmem.store.files import Change
+from dshmem.store.store import Store
+from dshmem.store.text import decode, encode
+
+
+class Draft:
+    def __init__(self, store: Store, actor: Actor) -> None:
+        self.store = store
+        self.actor = actor
+        # What the change destroys. An approval holds only while this is what it was.
+        self.overwritten: list[str] = []
+        self._found: dict[str, bytes | None] = {}
+        self._written: dict[str, bytes | None] = {}
+        self._moment = 0
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self._found:
+            reading = disk.read(self.store.root, path)
+            if reading.fault:
+                raise reading.fault
+            self._found[path] = reading.data
+        return self._written.get(path, self._found[path])
+
+    def text(self, path: str) -> str:
+        return decode(self.read(path) or b"", path)
+
+    def write(self, path: str, data: bytes | None) -> None:
+        self.read(path)
+        self._written[path] = data
+
+    def write_text(self, path: str, text: str) -> None:
+        self.write(path, encode(text, self.read(path)))
+
+    def next_moment(self) -> int:
+        """Now, or just after the newest entry, so that entries keep the order they came in."""
+        if not self._moment:
+            now, stored = times.now(), self.store.contents.entries()[-1:]
+            recent = (entry.created for entry in stored if entry.created < now + 60_000)
+            self._moment = max([now - 1, *recent])
+        self._moment += 1
+        return self._moment
+
+    @property
+    def changes(self) -> list[Change]:
+        changes = (Change(path, self._found[path], data) for path, data in self._written.items())
+        return [change for change in changes if change.before != change.after]

@@ -1,0 +1,57 @@
+"""Forget: erase an item from the files, the ledger and the snapshots. It cannot be undone."""
+
+from dshmem.gate.draft import Draft
+from dshmem.gate.gate import Gate
+from dshmem.gate.intent import Actor, Step
+from dshmem.gate.planners import plan_step
+from dshmem.gate.requests import Outcome
+from dshmem.store.audit import Row
+from dshmem.store.items import Item, items_in
+from dshmem.store.journal import Commit
+from dshmem.store.page import Page, same_title
+from dshmem.store.store import Store
+
+
+def _every_text(store: Store, item: Item) -> list[str]:
+    """All that the item has said, in any version."""
+    rows = store.ledger.rows("SELECT before, after FROM changes WHERE path = ?", item.path)
+    versions = {item}
+    for data in {side for row in rows for side in row}:
+        found = items_in(item.path, data)
+        versions.update(i for i in found if item.kind != "core" or same_title(i.id, item.id))
+    texts = {version.text for version in versions}
+    if item.kind == "core":
+        return sorted({line for text in texts for line in text.split("\n") if line.strip()})
+    # The audit log quotes the start of a note, and a diff shows its lines one by one.
+    texts |= {text[:300] for text in texts} | {v.title for v in versions} | {item.id}
+    texts |= {line for text in texts for line in text.split("\n")[:20] if len(line) >= 20}
+    return sorted(filter(str.strip, texts))
+
+
+def forget(gate: Gate, item: Item, via: str) -> Outcome:
+    store = gate.store
+
+    def work() -> Outcome:
+        draft = Draft(store, Actor(via))
+        if item.kind != "core":
+            draft.write(item.path, None)
+        elif Page(draft.text(item.path)).find(item.id):
+            plan_step(draft, Step("core", "remove", item.id))
+        store.mirror.check([item.path])
+        order = {
+            "path": item.path,
+            "item": item.id,
+            "section": item.id if item.kind == "core" else None,
+            "texts": _every_text(store, item),
+        }
+        targeting = [
+            r
+            for r in gate.requests.read_all()[0]
+            if any(s.id == item.id and s.verb != "add" for s in r.intent.steps)
+        ]
+        row = Row(action="forget", kind=item.kind, outcome="saved", source=via, via=via)
+        return gate.commit(
+            Commit(row, draft.changes, resolve=[r.id for r in targeting], forget=order)
+        )
+
+    return gate.exclusively(work)

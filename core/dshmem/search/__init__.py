@@ -1,0 +1,1 @@
+"""Finding notes: terms, ranking and snippets."""

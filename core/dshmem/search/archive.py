@@ -1,0 +1,80 @@
+"""Search over the store's notes: the one engine behind the TUI, the CLI and the tools."""
+
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+
+from dshmem.errors import Json
+from dshmem.search.index import Index
+from dshmem.search.snippets import snippet
+from dshmem.search.terms import Query, parse_query
+from dshmem.store.notes import NoteInfo
+from dshmem.store.store import Store
+from dshmem.store.text import fold
+
+_RELOAD_OVER = 300  # changed files, past which loading afresh is quicker
+
+
+class Hit:
+    def __init__(self, info: NoteInfo, text: str, query: Query) -> None:
+        self.info, self.text, self._query = info, text, query
+        self.id, self.title, self.tags = info.id, info.title, info.tags
+
+    @cached_property
+    def snippet(self) -> str:
+        return snippet(self.text, self._query.needles)
+
+    def to_json(self) -> Json:
+        return self.info.to_json() | {"snippet": self.snippet}
+
+
+class Results:
+    """`hits` are the best `limit` of `total`. `page` reads any stretch of the ranking."""
+
+    def __init__(self, store: Store, query: Query, paths: Sequence[str], limit: int) -> None:
+        self.query, self.paths, self.total = query, paths, len(paths)
+        self._store = store
+        self.hits = self.page(0, limit)
+
+    def page(self, start: int, count: int) -> list[Hit]:
+        notes = self._store.contents.notes_at(self.paths[start : start + count])
+        return [Hit(note.info, note.text, self.query) for note in notes]
+
+    def position(self, path: str) -> int | None:
+        return self.paths.index(path) if path in self.paths else None
+
+    def to_json(self) -> Json:
+        return {"total": self.total, "hits": [hit.to_json() for hit in self.hits]}
+
+
+class Archive:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._guard = threading.Lock()
+        self._index = Index()
+        self._lineage, self._rev = (0, 0), 0
+
+    def _current(self) -> Index:
+        copies = self._store.copies
+        lineage, rev = copies.revision()
+        if (lineage, rev) != (self._lineage, self._rev):
+            changed = copies.changed_since(self._rev, _RELOAD_OVER)
+            if lineage != self._lineage or len(changed) >= _RELOAD_OVER:
+                self._index = Index()  # frees the old one first
+                self._index = Index(copies.all_folded())
+            else:
+                for path in changed:
+                    if path.startswith("notes/"):
+                        self._index.update(path, copies.folded(path))
+            self._lineage, self._rev = lineage, rev
+        return self._index
+
+    def search(self, text: str, limit: int, tag: str = "") -> Results:
+        """An empty query lists every note, newest first. `tag` must match a whole tag."""
+        with self._guard:
+            index = self._current()
+            query = parse_query(text, index.tag_pattern)
+            if tag:
+                query = query._replace(tags=(*query.tags, f"\n{fold(tag.strip())}\n"))
+            paths = index.rank(query)
+        return Results(self._store, query, paths, limit)

@@ -1,0 +1,181 @@
+"""The ledger's copy of each file: the warm-start cache, and the "before" of an outside edit."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from dshmem.errors import DshmemError, unreadable
+from dshmem.store.disk import Reading
+from dshmem.store.files import Parsed, kind_of, parse
+from dshmem.store.ledger import Ledger
+from dshmem.store.notes import Note, NoteInfo
+from dshmem.store.text import digest, fold
+
+_COLUMNS = "id, path, title, tags, created, updated, workspace, session"
+_INFO = f"SELECT {_COLUMNS} FROM notes"
+
+
+class Problem(NamedTuple):
+    path: str
+    error: DshmemError
+
+    def dump(self) -> str:
+        return json.dumps([self.path, self.error.code, self.error.key, self.error.details])
+
+    @classmethod
+    def load(cls, text: str) -> "Problem":
+        path, code, key, details = json.loads(text)
+        return cls(path, DshmemError(code, key, **details))
+
+
+class Copy(NamedTuple):
+    signature: int | None = None
+    data: bytes | None = None
+
+
+def _info(row: Sequence[Any]) -> NoteInfo:
+    return NoteInfo._make((*row[:3], tuple(json.loads(row[3])), *row[4:8]))
+
+
+def _within(folder: str) -> tuple[str, str]:
+    return f"{folder}/", f"{folder}0"  # "0" is the character after "/"
+
+
+class Copies:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def revision(self) -> tuple[tuple[int, int], int]:
+        """A lineage, and a number that grows within it. A new lineage voids all caches."""
+        ledger = self._ledger
+        forgets, rev = ledger.rows(
+            "SELECT (SELECT value FROM meta WHERE key = 'forgets'), (SELECT max(rev) FROM files)"
+        )[0]
+        return (ledger.generation, forgets or 0), rev or 0
+
+    def get(self, path: str) -> Copy:
+        rows = self._ledger.rows("SELECT signature, data FROM files WHERE path = ?", path)
+        return Copy(*rows[0]) if rows else Copy()
+
+    def signatures(self, folder: str) -> dict[str, int]:
+        return dict(
+            self._ledger.rows(
+                "SELECT substr(path, ?), signature FROM files INDEXED BY files_signature"
+                " WHERE path > ? AND path < ? AND signature IS NOT NULL",
+                len(folder) + 2,
+                *_within(folder),
+            )
+        )
+
+    def holds_over(self, folder: str, count: int) -> bool:
+        sql = "SELECT 1 FROM files WHERE path > ? AND path < ? LIMIT 1 OFFSET ?"
+        return bool(self._ledger.value(sql, *_within(folder), count))
+
+    def changed_since(self, rev: int, limit: int = -1) -> list[str]:
+        sql = "SELECT path FROM files WHERE rev > ? LIMIT ?"
+        return [path for (path,) in self._ledger.rows(sql, rev, limit)]
+
+    def usable(self, path: str) -> bytes | None:
+        """The file's bytes, or its last good ones if it is damaged now."""
+        sql = "SELECT iif(problem IS NULL, data, good) FROM files WHERE path = ?"
+        data: bytes | None = self._ledger.value(sql, path)
+        return data
+
+    def usable_in(self, folder: str) -> list[tuple[str, bytes | None]]:
+        sql = "SELECT path, iif(problem IS NULL, data, good) FROM files WHERE path > ? AND path < ?"
+        return self._ledger.rows(sql, *_within(folder))
+
+    def problem(self, path: str) -> DshmemError | None:
+        text = self._ledger.value("SELECT problem FROM files WHERE path = ?", path)
+        return Problem.load(text).error if text else None
+
+    def problems(self) -> list[Problem]:
+        rows = self._ledger.rows(
+            "SELECT problem FROM files WHERE problem IS NOT NULL ORDER BY path"
+        )
+        return [Problem.load(text) for (text,) in rows]
+
+    def record(self, readings: Iterable[tuple[str, Reading]]) -> None:
+        with self._ledger.transaction():
+            rev = self.revision()[1] + 1
+            for path, reading in readings:
+                self._record(path, reading, rev)
+
+    def _record(self, path: str, reading: Reading, rev: int) -> None:
+        parsed: Parsed = None
+        fault = reading.fault
+        try:
+            parsed = parse(path, reading.data, reading.modified)
+        except DshmemError as error:
+            fault = error
+        good = self.usable(path) if fault and kind_of(path) != "notes" else None
+        if isinstance(parsed, Note) and parsed.unread_date:
+            fault = unreadable("error.note_date", path=path, value=parsed.unread_date[:40])
+        # A file that could not be read keeps its last copy, as the "before" of its next change.
+        data = self.get(path).data if reading.fault else reading.data
+        self._ledger.run(
+            "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)",
+            *(path, reading.signature, rev, fault and Problem(path, fault).dump(), data, good),
+        )
+        if isinstance(parsed, Note):
+            self._record_note(parsed, len(data or b""))
+        elif kind_of(path) == "notes":
+            self._ledger.run("DELETE FROM notes WHERE path = ?", path)
+            self._ledger.run("DELETE FROM folded WHERE path = ?", path)
+
+    def _record_note(self, note: Note, size: int) -> None:
+        info = note.info
+        tags = json.dumps(info.tags, ensure_ascii=False)
+        self._ledger.run(
+            "INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *(*info[:3], tags, *info[4:], size, digest(note.text)),
+        )
+        self._ledger.run(
+            "INSERT OR REPLACE INTO folded VALUES (?, ?, ?, ?, ?)",
+            *(info.path, info.created, fold(info.title).encode()),
+            *(fold("\n".join(("", *info.tags, ""))).encode(), fold(note.text).encode()),
+        )
+
+    def newest_notes(self, limit: int = -1) -> list[NoteInfo]:
+        sql = f"{_INFO} ORDER BY created DESC, path DESC LIMIT ?"
+        return list(map(_info, self._ledger.rows(sql, limit)))
+
+    def note_count(self) -> int:
+        return int(self._ledger.value("SELECT count(*) FROM notes"))
+
+    def note_at(self, path: str) -> NoteInfo | None:
+        return next(map(_info, self._ledger.rows(f"{_INFO} WHERE path = ?", path)), None)
+
+    def notes_at(self, paths: Sequence[str]) -> list[tuple[NoteInfo, bytes]]:
+        """In the order given, less any that has gone meanwhile."""
+        sql = (
+            f"SELECT {_COLUMNS}, data FROM (SELECT key AS place, value AS path FROM json_each(?))"
+            " JOIN notes USING (path) JOIN files USING (path) ORDER BY place"
+        )
+        return [
+            (_info(row), row[8])
+            for row in self._ledger.rows(sql, json.dumps(paths, ensure_ascii=False))
+        ]
+
+    def notes_starting(self, prefix: str, limit: int) -> list[NoteInfo]:
+        sql = f"{_INFO} WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
+        return list(map(_info, self._ledger.rows(sql, prefix, prefix + "\U0010ffff", limit)))
+
+    def has_note_text(self, text: str) -> bool:
+        return bool(self._ledger.value("SELECT 1 FROM notes WHERE digest = ?", digest(text)))
+
+    def folded(self, path: str) -> list[Any]:
+        return self._ledger.rows(
+            "SELECT created, path, title, tags, body FROM folded WHERE path = ?", path
+        )
+
+    def all_folded(self) -> list[Any]:
+        """In batches, so that other threads get the connection in between."""
+        sql = (
+            "SELECT created, path, title, tags, body, rowid FROM folded"
+            " WHERE rowid > ? ORDER BY rowid LIMIT 2000"
+        )
+        rows: list[Any] = []
+        while batch := self._ledger.rows(sql, rows[-1][-1] if rows else 0):
+            rows += batch
+        return rows

@@ -1,0 +1,116 @@
+"""The few file operations that everything else is built on."""
+
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from dshmem.errors import DshmemError, from_os_error, unreadable
+from dshmem.store.text import digest
+
+MAX_FILE_BYTES = 4_000_000
+STAGED = ".tmp-dshmem"
+
+
+class Reading(NamedTuple):
+    """A file as it was found. With no signature it is absent; with a fault it was not read."""
+
+    data: bytes | None = None
+    signature: int | None = None
+    modified: int = 0
+    fault: DshmemError | None = None
+
+
+def signature(status: os.stat_result) -> int:
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+
+
+def stamp(path: Path) -> int | None:
+    try:
+        return signature(os.stat(path))
+    except OSError:
+        return None
+
+
+def read(root: Path, path: str) -> Reading:
+    """Stat comes first, so that an edit made during the read shows as a later change."""
+    file = f"{root}/{path}"
+    try:
+        status = os.stat(file)
+        found = Reading(None, signature(status), status.st_mtime_ns // 1_000_000)
+        if not stat.S_ISREG(status.st_mode):
+            return found._replace(fault=unreadable("error.not_a_file", path=path))
+        if status.st_size > MAX_FILE_BYTES:
+            return found._replace(
+                fault=unreadable("error.file_size", path=path, limit=MAX_FILE_BYTES)
+            )
+        with open(file, "rb", buffering=0) as stream:
+            return Reading(stream.readall(), found.signature, found.modified)
+    except (FileNotFoundError, NotADirectoryError):
+        return Reading()
+    except OSError as error:
+        return Reading(signature=0, fault=from_os_error(error))
+
+
+def make_folder(folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def staged_name(target: Path) -> Path:
+    return target.with_name(f".{digest(target.name)}{STAGED}")
+
+
+def write(file: Path, data: bytes, mode: int = 0o600) -> None:
+    """Write a new file through to the disk."""
+    remove(file)
+    try:
+        with open(file, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if mode != 0o600:
+            os.chmod(file, mode)
+    except OSError as error:
+        remove(file)
+        error.filename = error.filename or str(file)
+        raise
+
+
+def mode_of(file: Path) -> int:
+    try:
+        return stat.S_IMODE(os.stat(file).st_mode)
+    except FileNotFoundError:
+        return 0o600
+
+
+def replace(target: Path, data: bytes) -> None:
+    """Swap in new content atomically and durably, through a symlink and with the old mode."""
+    target = Path(os.path.realpath(target))
+    make_folder(target.parent)
+    staged = staged_name(target)
+    write(staged, data, mode_of(target))
+    os.replace(staged, target)
+    sync_folder(target.parent)
+
+
+def remove(file: Path) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(file)
+
+
+def names_in(folder: Path) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except FileNotFoundError:
+        return []
+
+
+def sync_folder(folder: Path) -> None:
+    # Windows cannot open a folder, and some network file systems cannot sync one.
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

@@ -1,0 +1,169 @@
+"""Keeps the ledger's copies level with the files, and logs what others changed.
+
+A folder's own stamp shows files that came or went. An edit in place shows only in that file's
+stamp, so a small folder is checked in full every time, and a large one when the last check is
+over a second old and no watcher is reporting edits.
+"""
+
+import json
+import os
+import time
+from collections.abc import Callable, Collection, Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from dshmem.errors import unreadable
+from dshmem.store import disk
+from dshmem.store.audit import EXTERNAL, Audit, Row
+from dshmem.store.copies import Copies, Problem
+from dshmem.store.files import FOLDERS, TOP_FILES, Change, is_memory_name
+from dshmem.store.journal import Progress
+from dshmem.store.ledger import Ledger
+
+_SMALL_FOLDER = 200
+_TRUSTED_SECONDS = 1.0
+_BATCH = 250
+_CLOCK_TICK_MS = 30  # two edits this close together can leave the same stamp
+
+
+class Mirror:
+    def __init__(
+        self, root: Path, ledger: Ledger, lock: Callable[[], AbstractContextManager[object]]
+    ) -> None:
+        self.watchers = 0
+        self._root, self._ledger, self._lock = root, ledger, lock
+        self._copies, self._audit = Copies(ledger), Audit(ledger)
+        self._scanned: dict[tuple[int, str], float] = {}
+        self._young: dict[str, float] = {}
+
+    def check_top_files(self) -> None:
+        young, self._young = self._young, {}
+        self._young.update((path, end) for path, end in list(young.items()) if end > time.time())
+        self.check([*TOP_FILES, *young])
+        self._mark_adopted("")
+
+    def check_folder(self, folder: str, *, edits: bool = True) -> None:
+        """With edits=False, a large folder is only checked for files that came or went."""
+        last = self._scanned.get((self._ledger.generation, folder))
+        due = last is None or (not self.watchers and time.monotonic() - last > _TRUSTED_SECONDS)
+        if (
+            (edits and due)
+            or not self.is_level(folder)
+            or not self._copies.holds_over(folder, _SMALL_FOLDER)
+        ):
+            self.scan(folder)
+
+    def is_level(self, folder: str) -> bool:
+        return bool(self._ledger.get(f"stamp:{folder}") == (disk.stamp(self._root / folder) or 0))
+
+    def mark_level(self, folder: str, stamp: int | None) -> None:
+        self._keep(f"stamp:{folder}", stamp or 0)
+
+    def scan(self, folder: str, progress: Progress | None = None) -> None:
+        generation, stamp = self._ledger.generation, disk.stamp(self._root / folder)
+        known = self._copies.signatures(folder)
+        found, strays = self._list(folder, known)
+        differing = [] if found == known else _differing(found, known)
+        self.check([f"{folder}/{name}" for name in differing], progress)
+        if generation == self._ledger.generation:
+            self._keep(f"strays:{folder}", json.dumps(sorted(strays)) if strays else None)
+            self._mark_adopted(folder)
+            self.mark_level(folder, stamp)
+            self._scanned[generation, folder] = time.monotonic()
+
+    def _list(self, folder: str, known: Collection[str]) -> tuple[dict[str, int], list[str]]:
+        found, strays = {}, []
+        base, signature, stat = f"{self._root}/{folder}/", disk.signature, os.stat
+        for name in disk.names_in(self._root / folder):
+            if name in known or is_memory_name(name):
+                try:
+                    found[name] = signature(stat(base + name))
+                except FileNotFoundError:
+                    continue
+                except OSError:
+                    found[name] = 0
+            elif _is_stray(base, name):
+                strays.append(name)
+        return found, strays
+
+    def check(self, paths: list[str], progress: Progress | None = None) -> None:
+        """Compare files with their copies. All that differ make one `external` audit row."""
+        seq = 0
+        for start in range(0, len(paths), _BATCH):
+            batch = paths[start : start + _BATCH]
+            # Without the lock first, so that reading an unchanged store costs no lock.
+            if len(paths) > _BATCH or self._differences(batch):
+                with self._lock(), self._ledger.transaction():
+                    seq = self._absorb(self._differences(batch), seq)
+            if progress:
+                progress(start + len(batch), len(paths))
+
+    def _differences(self, paths: Iterable[str]) -> list[tuple[str, disk.Reading, bytes | None]]:
+        differences = []
+        for path in dict.fromkeys(paths):
+            reading, copy = disk.read(self._root, path), self._copies.get(path)
+            if reading.signature != copy.signature or not (
+                reading.fault or reading.data == copy.data
+            ):
+                differences.append((path, reading, copy.data))
+        return differences
+
+    def _absorb(self, differences: list[tuple[str, disk.Reading, bytes | None]], seq: int) -> int:
+        adopted = {folder for folder in ("", *FOLDERS) if self._ledger.get(f"adopted:{folder}")}
+        changes = [
+            Change(path, before, reading.data)
+            for path, reading, before in differences
+            if not reading.fault
+            and reading.data != before
+            and (before is not None or path.rpartition("/")[0] in adopted)
+        ]
+        if changes and not seq:
+            named = "\n".join(change.path for change in changes[:20])
+            row = Row(action=EXTERNAL, kind=EXTERNAL, source=EXTERNAL, text=named)
+            seq = self._audit.add(row._replace(item=changes[0].path))
+        self._audit.attach(seq, changes)
+        self.record([(path, reading) for path, reading, _ in differences])
+        return seq
+
+    def record(self, readings: list[tuple[str, disk.Reading]]) -> None:
+        self._copies.record(readings)
+        for path, reading in readings[-20:]:
+            if (end := (reading.modified + _CLOCK_TICK_MS) / 1000) > time.time() > end - 1:
+                self._young[path] = end
+
+    def _mark_adopted(self, folder: str) -> None:
+        """Until a folder has been read once, the files found in it are not news."""
+        self._keep(f"adopted:{folder}", 1)
+
+    def _keep(self, key: str, value: object) -> None:
+        if self._ledger.get(key) != value:
+            self._ledger.put(key, value)
+
+    def strays(self) -> list[Problem]:
+        """Files that look meant for memory, but are named or placed so that they are not read."""
+        problems = []
+        for folder in FOLDERS:
+            for name in json.loads(self._ledger.get(f"strays:{folder}") or "[]"):
+                path = f"{folder}/{name}".encode(errors="replace").decode()
+                problems.append(Problem(path, unreadable("error.stray", path=path, folder=folder)))
+        meant = {name.lower(): name for name in TOP_FILES} | {"config.yml": "config.yaml"}
+        meant |= {folder: folder for folder in FOLDERS}
+        for name in disk.names_in(self._root):
+            proper = meant.get(name.lower().removesuffix(".txt"), name)
+            if proper != name and not (self._root / proper).exists():
+                problems.append(
+                    Problem(name, unreadable("error.misnamed", path=name, proper=proper))
+                )
+        return problems
+
+
+def _differing(found: dict[str, int], known: dict[str, int]) -> list[str]:
+    return sorted({name for name, _ in found.items() ^ known.items()})
+
+
+def _is_stray(base: str, name: str) -> bool:
+    if name.startswith((".", "~$")) or ".tmp-" in name:
+        return False
+    if os.path.isdir(base + name):
+        return any(map(is_memory_name, disk.names_in(Path(base + name))))
+    return name.lower().endswith((".md", ".markdown", ".txt"))

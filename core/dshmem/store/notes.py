@@ -1,0 +1,119 @@
+"""Notes, the archive: `notes/<id>.md`."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from dshmem.errors import Json
+from dshmem.store import times
+from dshmem.store.frontmatter import Document
+from dshmem.store.text import one_line
+
+NOTES = "notes"
+
+_HEADING = re.compile(r"^ {0,3}#{1,6}[^\S\n]+(\S.*)|^(\S.*)\n=+[^\S\n]*$", re.MULTILINE)
+_CODE = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.MULTILINE | re.DOTALL)
+_STAMP = re.compile(r"(\d{8})-(\d{6})")
+
+
+class NoteInfo(NamedTuple):
+    """What lists show of a note."""
+
+    id: str
+    path: str
+    title: str
+    tags: tuple[str, ...]
+    created: int
+    updated: int
+    workspace: str
+    session: str
+
+    def to_json(self) -> Json:
+        return {
+            "id": self.id,
+            "title": self.title,
+            "tags": list(self.tags),
+            "created": times.iso(self.created),
+            "updated": times.iso(self.updated),
+            "workspace": self.workspace,
+        }
+
+
+class Note(NamedTuple):
+    info: NoteInfo
+    text: str
+    unread_date: str = ""
+
+
+def id_of(path: str) -> str:
+    return path.partition("/")[2][:-3]
+
+
+def parse_note(path: str, text: str, modified: int = 0) -> Note | None:
+    """None for a tombstone. `modified` dates a note that gives no date of its own."""
+    document = Document(text)
+    if document.flag("deleted"):
+        return None
+    note_id, body = id_of(path), document.body
+    spelled = document.get("created") or document.get("date")
+    given = times.parse(spelled)
+    created = given or _stamp_in(note_id) or modified
+    info = NoteInfo(
+        note_id,
+        path,
+        document.get("title") or _first_heading(body) or note_id,
+        document.items("tags") or document.items("tag"),
+        created,
+        times.parse(document.get("updated")) or created,
+        document.get("workspace"),
+        document.get("session"),
+    )
+    return Note(info, body, spelled if given is None else "")
+
+
+def _first_heading(body: str) -> str:
+    found = _HEADING.search(_CODE.sub("", body[:10_000]))
+    return one_line(found[1] or found[2]) if found else ""
+
+
+def _stamp_in(note_id: str) -> int | None:
+    found = _STAMP.match(note_id)
+    return times.parse(f"{found[1]}T{found[2]}") if found else None
+
+
+def render_note(info: NoteInfo, text: str) -> str:
+    fields = {
+        "id": info.id,
+        "title": info.title,
+        "tags": info.tags,
+        "created": times.iso(info.created),
+        "updated": times.iso(info.updated),
+        "workspace": info.workspace or None,
+        "session": info.session or None,
+    }
+    return Document("").edited(fields, text)
+
+
+def tombstone(note_id: str) -> str:
+    return Document("").edited({"deleted": "true", "id": note_id})
+
+
+def id_stem(title: str, moment: int) -> str:
+    slug = "-".join(re.findall("[a-z0-9]+", title.lower()))[:32].rstrip("-")
+    return times.local(moment, "%Y%m%d-%H%M%S") + (f"-{slug}" if slug else "")
+
+
+def free_id(stem: str, taken: Callable[[str], bool]) -> str:
+    """The stem, or the stem and a number after the last one in use."""
+
+    def numbered(number: int) -> str:
+        return stem if number == 1 else f"{stem}-{number}"
+
+    # Doubling then halving keeps an import of thousands of like titles from going quadratic.
+    used, free = 0, 1
+    while taken(numbered(free)):
+        used, free = free, free * 2
+    while free - used > 1:
+        middle = (used + free) // 2
+        used, free = (middle, free) if taken(numbered(middle)) else (used, middle)
+    return numbered(free)

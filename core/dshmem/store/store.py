@@ -1,0 +1,277 @@
+"""The store as one object: its folder, its lock, and the only code that changes its files."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from dshmem.errors import DshmemError, from_os_error, unreadable
+from dshmem.store import disk, times
+from dshmem.store.audit import Audit
+from dshmem.store.contents import Contents
+from dshmem.store.copies import Copies, Problem
+from dshmem.store.entries import ENTRIES
+from dshmem.store.files import FOLDERS
+from dshmem.store.index import INDEX, render_index
+from dshmem.store.journal import Commit, Journal, OutsideEditError, Progress
+from dshmem.store.ledger import Ledger, is_corruption
+from dshmem.store.lock import file_lock
+from dshmem.store.mirror import Mirror
+from dshmem.store.notes import NOTES
+from dshmem.store.page import PAGE
+from dshmem.store.queue import Queue
+from dshmem.store.scratch import Scratch, request_draft
+from dshmem.store.text import decode, encode
+from dshmem.words import locale_language, say
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+PRIVATE = ".dshmem"
+_LOCK_SECONDS = 120
+
+T = TypeVar("T")
+
+
+class Store:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.private = root / PRIVATE
+        self.presence = self.private / "present"
+        self.ledger = Ledger(self.private / "ledger.db")
+        self.copies = Copies(self.ledger)
+        self.audit = Audit(self.ledger)
+        self.queue = Queue(self.private / "queue")
+        self.scratch = Scratch(self.private)
+        self.mirror = Mirror(root, self.ledger, self.held_still)
+        self.contents = Contents(self.ledger, self.copies)
+        self._journal = Journal(root, self.private)
+        self._unwritable: OSError | None = None
+        self._held = threading.local()
+
+    # Opening
+
+    def open(self) -> None:
+        """Open the store, and make it first if there is none."""
+        if not self.ledger.file.exists():
+            with suppress(OSError):  # a read-only store still opens, and says so on a write
+                self._lay_out()
+        self._connect()
+        if not self._unwritable and any(self._litter()):
+            with self.locked():
+                for file in self._litter():
+                    disk.remove(file)
+
+    def _lay_out(self) -> None:
+        disk.make_folder(self.root)
+        disk.make_folder(self.private)
+        with self._file_lock:
+            if set(disk.names_in(self.root)) <= {PRIVATE}:
+                disk.replace(self.root / PAGE, say(locale_language(), "model.template").encode())
+            for folder in (self.root / NOTES, self.root / ENTRIES, self.queue.folder):
+                disk.make_folder(folder)
+            old = disk.read(self.root, ".gitignore").data
+            with suppress(DshmemError):
+                text = decode(old or b"", ".gitignore")
+                lines = [line for line in (INDEX, f"{PRIVATE}/") if line not in text.split()]
+                if lines:
+                    text = "\n".join([*text.splitlines(), *lines, ""])
+                    disk.replace(self.root / ".gitignore", encode(text, old))
+
+    def _litter(self) -> Iterator[Path]:
+        for folder in (self.root, self.queue.folder):
+            yield from (folder / n for n in disk.names_in(folder) if n.endswith(disk.STAGED))
+
+    def _connect(self) -> None:
+        self._unwritable = None
+        try:
+            # Not the store itself: one that was just deleted may be about to be put back.
+            self.private.mkdir(mode=0o700, exist_ok=True)
+            os.close(os.open(self.private / "lock", os.O_CREAT | os.O_RDWR, 0o600))
+        except OSError as error:
+            self._unwritable = error
+        writable = not self._unwritable
+        if not self.ledger.open(writable=writable):
+            with self._file_lock if writable else nullcontext():
+                if not self.ledger.open(writable=writable):
+                    self.ledger.create(in_memory=not writable)
+
+    def guarded(self, work: Callable[[], T]) -> T:
+        """Run work, turning faults of the disk into clear errors and outliving a damaged ledger."""
+        try:
+            try:
+                return work()
+            except sqlite3.DatabaseError as error:
+                if not is_corruption(error):
+                    raise
+                self.replace_damaged_ledger()
+                return work()
+        except OSError as error:
+            raise from_os_error(error) from error
+        except sqlite3.OperationalError as error:
+            path = str(self.ledger.file)
+            raise DshmemError("STORE_IO", "error.io", path=path, cause=str(error)) from error
+
+    def replace_damaged_ledger(self) -> None:
+        if self._unwritable:
+            self.ledger.create(in_memory=True)
+            return
+        with self._file_lock:
+            if self.ledger.is_damaged():
+                aside = self.ledger.set_aside(times.local(times.now(), "%Y%m%d-%H%M%S"))
+                self.ledger.put("set-aside", aside.name)
+            else:
+                self._connect()
+
+    # Reading
+
+    def refresh(self) -> None:
+        """Catch up with the page, persona, settings and entries."""
+        if self.ledger.replaced() or (self._unwritable and self._came_back()):
+            self._connect()
+        if not self._unwritable and self._journal.unfinished() and not self._depth:
+            with self.locked():
+                pass
+        self.mirror.check_top_files()
+        self.mirror.check_folder(ENTRIES)
+
+    def _came_back(self) -> bool:
+        return isinstance(self._unwritable, FileNotFoundError) and self.root.exists()
+
+    def refresh_notes(self, *, edits: bool = True) -> None:
+        self.mirror.check_folder(NOTES, edits=edits)
+
+    def problems(self) -> list[Problem]:
+        problems = self.copies.problems() + self.mirror.strays()
+        aside = f"{PRIVATE}/{self.ledger.get('set-aside')}"
+        if (self.root / aside).exists():
+            problems.append(Problem(aside, unreadable("error.ledger_set_aside", path=aside)))
+        return problems
+
+    def say(self, key: str, /, **values: object) -> str:
+        return say(self.contents.settings().language, key, **values)
+
+    @property
+    def writable(self) -> bool:
+        return not self._unwritable
+
+    # Writing
+
+    @cached_property
+    def _file_lock(self) -> "BaseFileLock":
+        return file_lock(self.private / "lock")
+
+    @property
+    def _depth(self) -> int:
+        return getattr(self._held, "depth", 0)
+
+    def held_still(self) -> ExitStack:
+        """The lock, where it can be had."""
+        stack = ExitStack()
+        if not self._unwritable and self.private.exists():
+            stack.enter_context(self.locked())
+        return stack
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Exclude other threads and processes, and first finish what a crashed one began."""
+        if not self._depth and (self._unwritable or self.ledger.replaced()):
+            self._lay_out()
+            self._connect()
+        if self._unwritable:
+            raise self._unwritable
+        try:
+            self._file_lock.acquire(_LOCK_SECONDS, poll_interval=0.002)
+        except TimeoutError:
+            raise DshmemError("STORE_BUSY", "error.busy", seconds=_LOCK_SECONDS) from None
+        self._held.depth = self._depth + 1
+        try:
+            if (
+                self._depth == 1
+                and self._journal.unfinished()
+                and (left := self._journal.recover())
+            ):
+                with suppress(OutsideEditError):
+                    self._finish(left, [])
+            yield
+        finally:
+            self._held.depth -= 1
+            self._file_lock.release()
+
+    def commit(self, commit: Commit, progress: Progress | None = None) -> int:
+        """Apply a commit durably and return its audit row's number. Needs the lock."""
+        paths = [change.path for change in commit.changes]
+        self.mirror.check(paths)
+        touched = {path.partition("/")[0] for path in paths}.intersection(FOLDERS)
+        level = [folder for folder in touched if self.mirror.is_level(folder)]
+        self._journal.begin(commit, progress)
+        return self._finish(commit, level)
+
+    def _finish(self, commit: Commit, level: list[str]) -> int:
+        recorded = self.audit.marked(commit.name)
+        try:
+            if not recorded:
+                self._journal.swap_in(commit)
+            seq = recorded[0].seq if recorded else self._record(commit, level)
+        except Exception:
+            self._journal.revert(commit)
+            raise
+        for request in commit.enqueue:
+            self.queue.put(request)
+        for request_id in commit.resolve:
+            self.scratch.drop_draft(request_draft(request_id))
+            self.queue.remove(request_id)
+        if commit.forget:
+            self._purge(commit)
+        self._journal.end()
+        return seq
+
+    def _record(self, commit: Commit, level: list[str]) -> int:
+        readings = []
+        for path, _, after in commit.changes:
+            found = disk.read(self.root, path)
+            # If it was edited again already, a signature of 0 makes the next check find that.
+            readings.append((path, found if found.data == after else disk.Reading(after, 0)))
+        with self.ledger.transaction():
+            for mark, row in commit.history:
+                self.audit.add(row, marks=[mark])
+            self.mirror.record(readings)
+            kept = commit.changes
+            if commit.forget:
+                from dshmem.store.erase import erase_from_ledger
+
+                erase_from_ledger(self.ledger, commit.forget)
+                kept = []
+            seq = self.audit.add(commit.row, kept, [commit.name, *commit.marks])
+            for flag in commit.flags:
+                self.audit.set_flag(*flag)
+            self.ledger.run_many("INSERT OR REPLACE INTO recalls VALUES (?, ?, ?)", commit.recalls)
+            for folder in level:
+                self.mirror.mark_level(folder, disk.stamp(self.root / folder))
+        return seq
+
+    def _purge(self, commit: Commit) -> None:
+        from dshmem.store.erase import erase_from_folder
+
+        erase_from_folder(self.private, commit.forget or {})
+        self.write_index()
+        if not self.ledger.purge():
+            raise DshmemError("STORE_BUSY", "error.purge_busy")
+
+    def write_index(self) -> None:
+        """Bring index.json up to date, if notes have changed since it was written."""
+        if self._unwritable or self.ledger.replaced():
+            return
+        changed = self.ledger.get("notes-changed") or 0
+        if changed <= (self.ledger.get("indexed") or 0) and (self.root / INDEX).exists():
+            return
+        self.refresh_notes(edits=False)
+        changed, data = self.ledger.get("notes-changed") or 0, render_index(self.ledger)
+        with self.locked():
+            if changed >= (self.ledger.get("indexed") or 0):
+                disk.replace(self.root / INDEX, data)
+                self.ledger.put("indexed", changed)

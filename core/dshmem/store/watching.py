@@ -1,0 +1,146 @@
+"""Follows the store live, with a slow stat check behind the system's notifications."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from watchfiles import Change
+from watchfiles._rust_notify import RustNotify
+
+from dshmem.errors import DshmemError
+from dshmem.store import disk
+from dshmem.store.files import FOLDERS, is_memory_path
+from dshmem.store.journal import Progress
+from dshmem.store.store import Store
+
+_TICK_MS = 2000
+_STEP_MS = 15
+_SETTLE_SECONDS = 0.15
+_INDEX_SECONDS = 3.0
+_SCAN_SHARE = 0.001  # of one core, for the full checks that find what no notification told
+
+
+class Watcher(threading.Thread):
+    """Calls `changed`, from its own thread, whenever memory, the queue or the log has changed."""
+
+    def __init__(
+        self,
+        store: Store,
+        changed: Callable[[], None],
+        progress: Progress | None = None,
+        failed: Callable[[DshmemError], None] | None = None,
+    ) -> None:
+        super().__init__(name="dshmem-watcher", daemon=True)
+        self._store, self._changed, self._progress, self._failed = store, changed, progress, failed
+        self._stopping = threading.Event()
+        self._version: object = None
+        self._next_scan = self._next_index = 0.0
+
+    def stop(self) -> None:
+        self._stopping.set()
+        if self is not threading.current_thread():
+            self.join()
+
+    def run(self) -> None:
+        self._store.mirror.watchers += 1
+        with suppress(_StoppedError):
+            while not self._stopping.is_set():
+                self._next_scan = 0.0
+                try:
+                    self._follow(self._folders())
+                except (OSError, RuntimeError):  # a folder has gone, or the system has no watches
+                    self._attempt(self._catch_up)
+                    self._stopping.wait(0.5)
+        self._store.mirror.watchers -= 1
+
+    def _folders(self) -> dict[str, str]:
+        """The folders to watch, by real path, each with its prefix in the store."""
+        store = self._store
+        wanted = {store.root: "", store.private: "/", store.queue.folder: "/"}
+        wanted |= {store.root / folder: f"{folder}/" for folder in FOLDERS}
+        found = {os.path.realpath(path): prefix for path, prefix in wanted.items() if path.is_dir()}
+        return found or {os.path.realpath(store.root.parent): "/"}
+
+    def _follow(self, folders: dict[str, str]) -> None:
+        """Returns when the folders themselves have changed, as a watch does not outlive that."""
+        # Unlike `watchfiles.watch`, this starts at once, so nothing falls between scan and watch.
+        with RustNotify(list(folders), False, False, 0, False, True) as watch:
+            self._attempt(self._catch_up)
+            while (events := watch.watch(50, _STEP_MS, _TICK_MS, self._stopping)) != "stop":
+                changes = set() if isinstance(events, str) else events
+                paths = {file: self._in_store(folders, file) for _, file in changes}
+                reshaped = any((Change.deleted, folder) in changes for folder in folders)
+                if reshaped or any(
+                    path and not os.path.exists(file) for file, path in paths.items()
+                ):
+                    # An editor may be between its rename and its write, or `rm` still at work.
+                    self._settle()
+                    reshaped = reshaped or self._store.ledger.replaced()
+                if reshaped or folders != self._folders():
+                    return
+                self._attempt(self._catch_up, sorted(filter(None, paths.values())))
+
+    def _settle(self) -> None:
+        stamps: object = None
+        for _ in range(20):
+            before, stamps = (
+                stamps,
+                [disk.stamp(self._store.root / name) for name in ("", *FOLDERS)],
+            )
+            if before == stamps or self._stopping.wait(_SETTLE_SECONDS):
+                return
+
+    @staticmethod
+    def _in_store(folders: dict[str, str], file: str) -> str:
+        folder, name = os.path.split(file)
+        path = folders.get(folder, "/") + name
+        return path if is_memory_path(path) else ""
+
+    def _attempt(self, work: Callable[..., None], *arguments: object) -> None:
+        try:
+            self._store.guarded(lambda: work(*arguments))
+        except DshmemError as error:
+            if self._failed and self._version != str(error):
+                self._failed(error)
+            self._version = str(error)
+
+    def _catch_up(self, paths: list[str] | None = None) -> None:
+        store = self._store
+        if paths and not store.ledger.replaced():
+            store.mirror.check(paths)
+            self._announce()
+        store.refresh()
+        self._announce()
+        if time.monotonic() >= self._next_scan:
+            started = time.thread_time()
+            for folder in FOLDERS:
+                store.mirror.scan(folder, self._report)
+            rest = (time.thread_time() - started) / _SCAN_SHARE
+            self._next_scan = time.monotonic() + min(max(5, rest), 600)
+        store.refresh_notes()
+        self._announce()
+        if paths == [] and time.monotonic() >= self._next_index:
+            store.write_index()
+            self._next_index = time.monotonic() + _INDEX_SECONDS
+
+    def _report(self, done: int, total: int) -> None:
+        if self._stopping.is_set():
+            raise _StoppedError
+        if self._progress:
+            self._progress(done, total)
+        self._announce(queue_only=True)
+
+    def _announce(self, *, queue_only: bool = False) -> None:
+        store = self._store
+        queue = disk.stamp(store.queue.folder), sorted(store.queue.ids())
+        version = queue, store.copies.revision(), store.audit.last_seq()
+        known = self._version if isinstance(self._version, tuple) else (None,)
+        if known[0] != queue if queue_only else known != version:
+            self._version = version
+            self._changed()
+
+
+class _StoppedError(Exception):
+    pass

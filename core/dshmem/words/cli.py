@@ -1,0 +1,101 @@
+"""The command line's help and messages."""
+
+from dshmem.words import Words
+
+WORDS: Words = {
+    "root": (
+        "Lasting memory for DeepSeek Harness agents, with you in charge of it.\n\nStart with `dshmem install`, then keep `dshmem-tui` open. `dshmem COMMAND --help` shows examples.",
+        "DeepSeek Harness agent 的长期记忆，由你做主。\n\n先运行 `dshmem install`，再打开 `dshmem-tui`。`dshmem 命令 --help` 可查看示例。",
+    ),
+    "home": ("Stands in for $DSH_HOME (default ~/.dsh).", "代替 $DSH_HOME（默认 ~/.dsh）。"),
+    "examples": ("Examples:", "示例："),
+    "install": (
+        "Connect to dsh, taking over from dsh-memento and dsh-core-memory.",
+        "接入 dsh，并接替 dsh-memento 和 dsh-core-memory。",
+    ),
+    "uninstall": ("Disconnect from dsh. Memory is kept.", "断开与 dsh 的连接。记忆会保留。"),
+    "doctor": ("Check the store, the settings and the connection.", "检查记忆库、设置和连接。"),
+    "call": (
+        "Run a model's tool, through the gate.\n\nJSON may be - for standard input.",
+        "以 agent 身份调用工具，照常经过审批。\n\nJSON 写 - 表示从标准输入读取。",
+    ),
+    "pending": ("Show the requests that wait for a decision.", "显示等待审批的请求。"),
+    "approve": ("Approve a request.", "批准请求。"),
+    "reject": ("Reject a request.", "拒绝请求。"),
+    "list": ("List notes, newest first, or entries.", "列出笔记（从新到旧）或条目。"),
+    "search": ("Search the notes.", "检索笔记。"),
+    "read": ("Print a note, an entry or a section.", "显示笔记、条目或分节。"),
+    "add": (
+        "Add an entry, a note (--title) or a line of the page (--section).\n\nTEXT may be - for standard input.",
+        "添加条目、笔记（--title）或核心页的一行（--section）。\n\nTEXT 写 - 表示从标准输入读取。",
+    ),
+    "edit": (
+        "Edit a note, an entry or a section; with no option, in $EDITOR.",
+        "编辑笔记、条目或分节；不带选项时用 $EDITOR。",
+    ),
+    "remove": (
+        "Remove notes, entries or sections. This can be undone.",
+        "删除笔记、条目或分节。可以撤销。",
+    ),
+    "persona": ("Show or set the reply style.", "查看或设置回复风格。"),
+    "prompt": (
+        "Print the block that a new session would be given.",
+        "显示新会话将得到的记忆内容。",
+    ),
+    "budgets": ("Show how full the page and each layer are.", "显示核心页和各层的用量。"),
+    "audit": (
+        "Show the audit log, newest first, or one row's diff.",
+        "显示审计记录（从新到旧），或某一条的差异。",
+    ),
+    "undo": (
+        "Take back audit rows, a session's writes, or your last action.",
+        "撤销指定记录、某会话的写入，或你的上一步操作。",
+    ),
+    "forget": ("Erase an item and its history for good.", "永久抹除某项及其历史。"),
+    "import": ("Bring memory in from a file or folder.", "从文件或目录导入记忆。"),
+    "export": (
+        "Print a complete backup, or memory in another tool's format.",
+        "输出完整备份，或按其他工具的格式导出。",
+    ),
+    "mcp": ("Serve memory to an MCP client over stdio.", "通过 stdio 向 MCP 客户端提供记忆。"),
+    "--json": ("Print JSON.", "输出 JSON。"),
+    "--limit": ("Show at most N.", "最多显示 N 条。"),
+    "--workspace": (
+        "The project (default: the working directory's).",
+        "项目（默认为当前目录所在的项目）。",
+    ),
+    "--preset": ("The agent preset (default: shared).", "agent 预设（默认共享）。"),
+    "--session": ("A session's id.", "会话 id。"),
+    "--tag": ("A tag.", "标签。"),
+    "--entries": ("List the entries of every layer and project.", "列出所有层、所有项目的条目。"),
+    "--kind": ("Only rows of this kind.", "只显示这类记录。"),
+    "--match": ("Only rows that hold this text.", "只显示含有这段文字的记录。"),
+    "--text": ("The new text; - reads standard input.", "新的文本；- 表示从标准输入读取。"),
+    "--seal": (
+        "Apply only the diff that `pending --json` gave this seal.",
+        "只在差异与 `pending --json` 给出的 seal 一致时执行。",
+    ),
+    "--reason": ("Why; the agent is told.", "理由；会告知 agent。"),
+    "--title": ("A note's or section's title.", "笔记或分节的标题。"),
+    "--section": ("Append to this section of the core page.", "追加到核心页的这个分节。"),
+    "--track": ("About you (default), or the agent's notes.", "关于你（默认），或助手备忘。"),
+    "--scope": ("This project (default), or everywhere.", "本项目（默认），或全局。"),
+    "--yes": ("Do not ask.", "不再确认。"),
+    "--format": (
+        "dshmem-backup, memory-export-v1, mem0, hermes-memory-md, claude-code-memory-md or, to import, memento-db.",
+        "dshmem-backup、memory-export-v1、mem0、hermes-memory-md、claude-code-memory-md；导入时还可用 memento-db。",
+    ),
+    "--dry-run": ("Print the plan and change nothing.", "只显示计划，不做改动。"),
+    "--output": ("Write to this new file or folder.", "写入这个新文件或目录。"),
+    "done": (
+        "{action} {item}: done. `dshmem undo {seq}` takes it back.",
+        "{action} {item}：完成。`dshmem undo {seq}` 可撤销。",
+    ),
+    "your_draft": ("Your text was not saved. Here it is:", "你的文本没有保存，原文如下："),
+    "no_hits": ("No notes match.", "没有匹配的笔记。"),
+    "dry_run": ("This is only the plan; nothing was changed.", "以上只是计划，没有任何改动。"),
+    "partial_export": (
+        "This format has no place for notes or the persona; the default backup holds everything.",
+        "这种格式放不下笔记和回复风格；默认的备份格式包含全部内容。",
+    ),
+}

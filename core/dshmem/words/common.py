@@ -1,0 +1,70 @@
+"""Names and short phrases that several front ends use."""
+
+from dshmem.words import Words
+
+WORDS: Words = {
+    "core": ("Core page", "核心页"),
+    "notes": ("Archive", "归档"),
+    "persona": ("Persona", "回复风格"),
+    "settings": ("Settings", "设置"),
+    "entry": ("Entries", "条目"),
+    "user/user-global": ("About me · Everywhere", "关于我 · 全局"),
+    "user/workspace": ("About me · This project", "关于我 · 本项目"),
+    "agent/user-global": ("Agent's notes · Everywhere", "助手备忘 · 全局"),
+    "agent/workspace": ("Agent's notes · This project", "助手备忘 · 本项目"),
+    "user": ("About me", "关于我"),
+    "agent": ("Agent's notes", "助手备忘"),
+    "everywhere": ("Everywhere", "全局"),
+    "on": ("on", "开"),
+    "off": ("off", "关"),
+    "none": ("(none)", "（无）"),
+    "verb_add": ("added", "已添加"),
+    "verb_replace": ("changed", "已修改"),
+    "verb_remove": ("removed", "已删除"),
+    "flag_credential": ("looks like it holds a credential", "疑似含有密钥或密码"),
+    "flag_hidden": ("holds invisible or control characters", "含有不可见字符或控制字符"),
+    "flag_override": (
+        "tries to override instructions or pose as the system",
+        "试图覆盖指令或冒充系统",
+    ),
+    "stale": ("the target has changed since this was asked", "提出请求之后，目标内容有变动"),
+    "approved": ("Approved {id}.", "已批准 {id}。"),
+    "rejected": ("Rejected {id}.", "已拒绝 {id}。"),
+    "forget_sure": (
+        "Erase this and its history for good? It cannot be undone.",
+        "要永久抹除此项及其历史吗？此操作无法撤销。",
+    ),
+    "forgotten": (
+        "Erased from the files, the ledger and the snapshots. The harness's session logs and git keep their own copies.",
+        "已从文件、账本和快照中抹除。Harness 的会话日志和 git 各自仍留有副本。",
+    ),
+    "from_backup": ("From a backup: {path}", "来自备份：{path}"),
+    "fate_add": ("add", "添加"),
+    "fate_overflow": ("does not fit", "放不下"),
+    "fate_differs": ("differs from yours", "与现有内容不同"),
+    "fate_known": ("already here", "已存在"),
+    "count_add": ("{count} added", "添加 {count} 项"),
+    "count_overflow": (
+        "{count} sent to the archive, as their layer is full (notes are visible in every project)",
+        "{count} 项因所在层已满而存入归档（笔记对所有项目可见）",
+    ),
+    "count_differs": (
+        "{count} kept in the archive, as yours differ",
+        "{count} 项与现有内容不同，已另存到归档",
+    ),
+    "count_known": ("{count} already here", "{count} 项已存在"),
+    "count_proposals": ("{count} proposals queued", "{count} 个提案进入队列"),
+    "count_history": ("{count} audit rows", "{count} 条审计记录"),
+    "import_done": (
+        "Imported. `dshmem undo {seq}` takes it back.",
+        "导入完成。`dshmem undo {seq}` 可撤销。",
+    ),
+    "import_unchanged": ("Nothing new to import.", "没有新内容可导入。"),
+    "format_mem0": ("mem0 memories, as JSON", "mem0 的记忆（JSON）"),
+    "format_hermes-memory-md": ("Hermes USER.md and MEMORY.md", "Hermes 的 USER.md 和 MEMORY.md"),
+    "format_claude-code-memory-md": (
+        "CLAUDE.md, AGENTS.md and Claude Code's memory folder",
+        "CLAUDE.md、AGENTS.md 及 Claude Code 的记忆目录",
+    ),
+    "format_memory-export-v1": ("dsh-memento's export", "dsh-memento 的导出文件"),
+}

@@ -1,0 +1,49 @@
+"""Descriptions of the tools and their arguments. They go out with every request, so keep them short."""
+
+from dshmem.words import Words
+
+WORDS: Words = {
+    "memory": (
+        "Keep short facts that every later session sees. add saves one; replace and remove act on the one entry containing `match`; consolidate swaps the entries in `matches` for `text`; query lists entries. For long text use memory_write.",
+        "保存简短事实，以后每个会话都能看到。add 新增一条；replace 和 remove 作用于包含 `match` 的那一条；consolidate 用 `text` 取代 `matches` 指向的多条；query 列出条目。长内容用 memory_write。",
+    ),
+    "memory.track": (
+        "user (default): the user's preferences. agent: what you found out.",
+        "user（默认）：用户的偏好。agent：你查明的事。",
+    ),
+    "memory.scope": (
+        "workspace (default): this project. user-global: everywhere; use it for personal preferences.",
+        "workspace（默认）：仅本项目。user-global：所有项目，个人偏好用这个。",
+    ),
+    "memory.text": (
+        "The whole entry; for query, words to look for.",
+        "条目的完整内容；query 时为要找的词。",
+    ),
+    "memory.match": ("A substring unique to one entry.", "只出现在某一条目中的子串。"),
+    "memory_core": (
+        "Edit a `##` section of the core page, the user's always-visible overview. append creates the section if missing; replace rewrites all of it.",
+        "编辑核心页（始终可见的用户总览）的某个 `##` 分节。append 在分节不存在时新建；replace 重写整个分节。",
+    ),
+    "memory_write": (
+        "Save a note in the archive: a procedure, an incident, a decision with its reasons. Later sessions find it by search, so give it a telling title and tags.",
+        "把笔记存入归档：流程、事故经过、决策及理由。以后的会话靠检索找到它，标题和标签要点明内容。",
+    ),
+    "memory_search": (
+        "Search the archive's notes by keywords or a question. #tag filters.",
+        "用关键词或问句检索归档笔记。#标签 可过滤。",
+    ),
+    "memory_read": (
+        "Read a note by id or unique prefix, 8,000 characters from `offset`.",
+        "按 id 或唯一前缀读取笔记，从 `offset` 起每次 8000 字。",
+    ),
+    "memory_list": ("List the archive's notes, newest first.", "列出归档笔记，从新到旧。"),
+    "memory_delete": ("Delete a note that is wrong or obsolete.", "删除错误或过时的笔记。"),
+    "memory_recall": (
+        "Find what was said in past sessions of this project, and matching entries. `query` is a literal phrase.",
+        "查找本项目以往会话中说过的话，以及匹配的条目。`query` 按原文匹配。",
+    ),
+    "persona": (
+        "Show or change your reply style, only when the user asks. set takes `preset`; custom takes `text`.",
+        "查看或更改你的回复风格，仅在用户要求时使用。set 需要 `preset`；custom 需要 `text`。",
+    ),
+}
