@@ -20,6 +20,11 @@ class DshmemError(Exception):
     def report(self, language: str) -> str:
         return f"{self.code}: {self.message(language)}"
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, DshmemError) and vars(self) == vars(other)
+
+    __hash__ = Exception.__hash__
+
     def __str__(self) -> str:
         return self.report("en")
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
 from dshmem.errors import DshmemError, Json
-from dshmem.gate import similar
 from dshmem.gate.budgets import Usage, layer_usage, page_usage
 from dshmem.gate.decisions import Decisions, Review
 from dshmem.gate.forget import forget
@@ -19,6 +18,7 @@ from dshmem.gate.intent import Actor, Intent
 from dshmem.gate.limits import checked_string
 from dshmem.gate.policy import COMMAND, PLUGIN, SHELL, TOOL
 from dshmem.gate.requests import Outcome, Request
+from dshmem.gate.similar import Similar, most_like
 from dshmem.gate.undo import Undo
 from dshmem.gate.waiting import wait_for_decision
 from dshmem.model.block import Block, build_block, newest_notes
@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from dshmem.store.watching import Watcher
 
 AGENT_SHELL_VARIABLES = ("DSH_SHELL", "DSH_SESSION_ID", "CLAUDECODE")
+_LIKENESS_QUERY = 40  # characters of a request, to find notes like it
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -159,6 +160,11 @@ class Memory:
             self._store.guarded(self._store.replace_damaged_ledger)
 
     # Reading
+
+    @_fresh
+    def revision(self) -> object:
+        """A value that is different after any file of the store has changed."""
+        return self._store.copies.revision()
 
     @_fresh
     def settings(self) -> Settings:
@@ -329,18 +335,18 @@ class Memory:
         return list(map(self._decisions.review, requests))
 
     @_fresh
-    def similar(
-        self, requests: Sequence[Request], *, notes: bool = True
-    ) -> list[list[similar.Similar]]:
-        contents, pending = self._store.contents, similar.pending_texts(self.pending())
-        found = []
-        for request in requests:
-            candidates = [*similar.stored_facts(contents, request), *pending]
-            for hit in self._archive.search(request.summary, 5).hits if notes else ():
-                note = items.of_note(Note(hit.info, hit.text))
-                candidates.append(similar.Similar(f"{note.title} {note.text}", note))
-            found.append(similar.most_like(request, candidates))
-        return found
+    def similar(self, requests: Sequence[Request]) -> list[list[Similar]]:
+        """For each request, the entries, lines of the page and other requests most like it."""
+        pending = self.pending()
+        return [most_like(self._store.contents, one, pending) for one in requests]
+
+    @_fresh
+    def card(self, request: Request) -> tuple[Review, list[Similar]]:
+        """A request as it would apply now, and what is most like it, notes included."""
+        hits = self._archive.search(request.summary[:_LIKENESS_QUERY], 5).hits
+        notes = [items.of_note(Note(hit.info, hit.text)) for hit in hits]
+        like = most_like(self._store.contents, request, self.pending(), notes)
+        return self._decisions.review(self._decisions.find(request.id)), like
 
     @_fresh
     def approve(

@@ -307,8 +307,10 @@ def test_a_compaction_proposes_its_summary_and_freezes_anew(start_dsh, memory, a
         add("Uses pnpm"),
     )
     for words in ("one " * 100_000, "two " * 100_000, "three"):
-        last = dsh.turn(prompt=words, session_id=first.session_id)
+        dsh.turn(prompt=words, session_id=first.session_id)
     (proposal,) = until(memory.pending)
+    dsh.input_tokens = 10
+    last = dsh.turn(session_id=first.session_id)
     assert (proposal.actor.source, proposal.target) == ("proposal", "agent/workspace")
     assert "Uses pnpm" in last.system
     memory.approve(proposal.id)
@@ -366,12 +368,12 @@ def test_the_memory_command(start_dsh, memory, agent, project):
         (command(f"/memory proposals dismiss {proposal}"), "Rejected"),
         (command("/memory budgets"), "8/4000"),
         (command("/memory audit"), "too vague"),
-        (command("/memory import facts.json"), "1 added"),
+        (command("/memory import facts.json"), "1 new"),
         (command("/memory export"), "memory-export-v1"),
         (command("/memory export --adapter=nope"), "ADAPTER_NOT_FOUND"),
         (stand_in("register"), "function"),
         (command("/memory adapters"), "lines: One fact"),
-        (command("/memory import --adapter=lines facts.txt"), "2 added"),
+        (command("/memory import --adapter=lines facts.txt"), "2 new"),
         (command("/memory export --adapter=lines"), "first line | second line"),
     ]
     turn = start_dsh(stand_in={}).turn(*(call for call, _ in script))

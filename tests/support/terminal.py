@@ -18,7 +18,6 @@ class Terminal:
     def __init__(self, *arguments, program=BIN / "dshmem-tui", size=(120, 40), env=None):
         self._screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self._screen)
-        self._guard = threading.Lock()
         self._fed = 0
         self.chunks = []  # (when, bytes), as the program wrote them
         self._master, slave = pty.openpty()
@@ -49,25 +48,40 @@ class Terminal:
     def output(self):
         return b"".join(data for _, data in self.chunks)
 
+    def _feed_one(self):
+        self._stream.feed(self.chunks[self._fed][1])
+        self._fed += 1
+
     def _catch_up(self):
-        with self._guard:
-            while self._fed < len(self.chunks):
-                self._stream.feed(self.chunks[self._fed][1])
-                self._fed += 1
+        while self._fed < len(self.chunks):
+            self._feed_one()
         return self._screen
+
+    def _lines(self):
+        screen = self._screen
+        rows = (screen.buffer[y] for y in range(screen.lines))
+        return "\n".join("".join(row[x].data for x in range(screen.columns)) for row in rows)
 
     @property
     def text(self):
-        screen = self._catch_up()
-        rows = (screen.buffer[y] for y in range(screen.lines))
-        return "\n".join("".join(row[x].data for x in range(screen.columns)) for row in rows)
+        self._catch_up()
+        return self._lines()
+
+    def first_showing(self, *phrases):
+        """When the output not yet looked at first had all these phrases on screen, if it has."""
+        while True:
+            if self._fed and all(map(self._lines().__contains__, phrases)):
+                return self.chunks[self._fed - 1][0]
+            if self._fed == len(self.chunks):
+                return None
+            self._feed_one()
 
     @property
     def title(self):
         return self._catch_up().title
 
     def expect(self, *phrases, seconds=30):
-        until(lambda: all(phrase in self.text for phrase in phrases), seconds, lambda: self.text)
+        until(lambda: all(map(self.text.__contains__, phrases)), seconds, lambda: self.text)
 
     def expect_gone(self, phrase):
         until(lambda: phrase not in self.text, describe=lambda: self.text)

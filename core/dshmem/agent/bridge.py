@@ -21,6 +21,8 @@ from dshmem.gate.policy import COMMAND, PLUGIN, TOOL
 from dshmem.memory import Memory
 from dshmem.model.schemas import ARGUMENTS, definitions
 from dshmem.model.tools import Result
+from dshmem.store.disk import same_file
+from dshmem.store.files import FOLDERS, TOP_FILES
 from dshmem.store.text import visible
 from dshmem.store.workspace import locate
 
@@ -79,7 +81,8 @@ class Bridge:
             self._wire.send({"method": "manifest", "params": manifest})
 
     def on_hello(self, _: Json) -> Json:
-        return {"newer": refresh_relay(self._memory.home), "manifest": self.manifest()}
+        self._manifest = self.manifest()
+        return {"newer": refresh_relay(self._memory.home), "manifest": self._manifest}
 
     def on_step(self, params: Json) -> Json:
         fork = bool(params["session"].get("fork"))
@@ -91,14 +94,12 @@ class Bridge:
             return None
         cwd = (params.get("session") or {}).get("cwd") or ""
         root = self._memory.root
-        guarded = {
-            os.path.realpath(path)
-            for path in (root, root / "notes", root / "entries", root / "MEMORY.md")
-        }
+        # Each may be a link to somewhere else.
+        guarded = [root, *(root / name for name in (*FOLDERS, *TOP_FILES))]
         for name, value in params["args"].items():
             if name.endswith("path") and "\0" not in value:
                 file = Path(os.path.realpath(os.path.join(cwd, os.path.expanduser(value))))
-                if any(_same(part, own) for part in (file, *file.parents) for own in guarded):
+                if any(same_file(part, own) for part in (file, *file.parents) for own in guarded):
                     return self._memory.say("model.guarded")
         return None
 
@@ -192,13 +193,6 @@ class Bridge:
 
     def on_export(self, params: Json) -> Json:
         return services.export(params["id"], params.get("entries"))
-
-
-def _same(one: Path, other: str) -> bool:
-    try:
-        return os.path.samefile(one, other)
-    except OSError:
-        return False
 
 
 def main(home: str, *options: str) -> None:

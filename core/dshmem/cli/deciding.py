@@ -53,9 +53,7 @@ def call(
 def pending(limit: int | None, as_json: bool) -> None:
     memory = open_memory()
     reviews, say = memory.review()[:limit], memory.speaker()
-    pairs = list(
-        zip(reviews, memory.similar([r.request for r in reviews], notes=False), strict=True)
-    )
+    pairs = list(zip(reviews, memory.similar([r.request for r in reviews]), strict=True))
     if as_json:
         return show_json(
             [r.to_json(say) | {"similar": [other.to_json() for other in like]} for r, like in pairs]

@@ -29,7 +29,7 @@ _NAMED = re.compile(
     rf"""[ \t]{{0,9}}["'`*“‘「]{{0,2}}(?P<value>{_VALUE}{{6,}})"""
     rf"|\b(?:bearer|authorization: basic) (?P<bearer>{_VALUE}{{20,}})"
     r"|://[^\s:/@]{0,64}:(?P<login>[^\s/@]{3,128})@",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
 _NOT_A_SECRET = re.compile(
     r"^[$%{\[(~/.@\\-]|[(\[{]|://|\.\.\.|\*\*\*|xxxx|your|example|changeme|placeholder|redacted"

@@ -1,17 +1,19 @@
 """The stored and pending items that are most like a request."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from dshmem.errors import Json
 from dshmem.gate.requests import Request
 from dshmem.store.contents import Contents
 from dshmem.store.items import Item, of_entry, of_page
-from dshmem.store.text import fold
+from dshmem.store.text import fold, one_line
+from dshmem.store.workspace import Place
 
-_LIKENESS = 62
+_LIKENESS = 60
 _SHOWN = 3
-_COMPARED_CHARS = 400
+_COMPARED_CHARS = 200  # as much as a request's summary holds
 
 
 class Similar(NamedTuple):
@@ -27,31 +29,36 @@ class Similar(NamedTuple):
         }
 
 
-def stored_facts(contents: Contents, request: Request) -> Iterator[Similar]:
-    for entry in contents.entries(request.actor.place):
+def _candidates(
+    contents: Contents, place: Place, pending: Iterable[Request], notes: Iterable[Item]
+) -> Iterator[Similar]:
+    for entry in contents.entries(place):
         yield Similar(entry.text, of_entry(entry))
     for section in of_page(contents.page())[1:]:
         yield from (Similar(line, section) for line in section.text.split("\n") if line.strip())
+    yield from (Similar(f"{note.title} {note.text[:_COMPARED_CHARS]}", note) for note in notes)
+    yield from (Similar(request.summary, request_id=request.id) for request in pending)
 
 
-def pending_texts(requests: Iterable[Request]) -> list[Similar]:
-    return [Similar(request.summary, request_id=request.id) for request in requests]
+@lru_cache(2048)
+def _comparable(text: str) -> str:
+    return fold(one_line(text, _COMPARED_CHARS)).strip("-* ")
 
 
-def most_like(request: Request, candidates: Iterable[Similar]) -> list[Similar]:
+def most_like(
+    contents: Contents, request: Request, pending: Iterable[Request], notes: Iterable[Item] = ()
+) -> list[Similar]:
     step = request.worded
-    own = {step.id for step in request.intent.steps if step.verb != "add"}
-    others = [
-        c for c in candidates if c.request_id != request.id and not (c.item and c.item.id in own)
-    ]
+    own = {request.id, *(step.id for step in request.intent.steps if step.verb != "add")}
+    candidates = _candidates(contents, request.actor.place, pending, notes)
+    others = [c for c in candidates if (c.item.id if c.item else c.request_id) not in own]
     if step is None or not others:
         return []
     from rapidfuzz import fuzz
 
-    def likeness(other: Similar) -> float:
-        text = request.summary if other.request_id else f"{step.title or ''} {step.text}"
-        pair = [fold(side[:_COMPARED_CHARS]).strip("-* ") for side in (text, other.text)]
-        return max(fuzz.ratio(*pair), fuzz.token_set_ratio(*pair) - 10)
-
-    scored = sorted(((likeness(other), other) for other in others), key=lambda pair: -pair[0])
+    text = _comparable(f"{step.title or ''} {step.text}"[: _COMPARED_CHARS * 2])
+    texts = [_comparable(other.text) for other in others]
+    # The second measure finds the same words in another order.
+    scores = (max(fuzz.ratio(text, t), fuzz.token_sort_ratio(text, t) - 5) for t in texts)
+    scored = sorted(zip(scores, others, strict=True), key=lambda pair: -pair[0])
     return [other for score, other in scored[:_SHOWN] if score >= _LIKENESS]

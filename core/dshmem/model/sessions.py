@@ -10,6 +10,7 @@ from dshmem.store import times
 from dshmem.store.audit import READ, Row
 from dshmem.store.notes import NoteInfo
 from dshmem.store.store import Store
+from dshmem.store.workspace import Place
 
 MAX_UPDATE_CHARS = 2000
 _DECISIONS_TOLD = 10
@@ -22,6 +23,10 @@ class Frozen(NamedTuple):
     told: int  # the last decision that an update has carried
     block: str | None
     state: str | None
+
+    @property
+    def place(self) -> Place:
+        return Place(*json.loads(self.state or "{}").get("view", [])[:3])
 
 
 class Context(NamedTuple):
@@ -63,7 +68,7 @@ class Sessions:
         return self._context(frozen, *self._update([], frozen, actor))
 
     def _view(self, actor: Actor) -> list[str]:
-        return [actor.place.workspace, actor.place.preset, self._store.contents.settings().language]
+        return [*actor.place, self._store.contents.settings().language]
 
     def _context(self, frozen: Frozen, update: str, told: int) -> Context:
         if told > frozen.told:

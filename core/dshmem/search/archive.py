@@ -8,7 +8,7 @@ from dshmem.errors import Json
 from dshmem.search.index import Index
 from dshmem.search.snippets import snippet
 from dshmem.search.terms import Query, parse_query
-from dshmem.store.notes import NoteInfo
+from dshmem.store.notes import NoteInfo, body_of
 from dshmem.store.store import Store
 from dshmem.store.text import fold
 
@@ -16,13 +16,17 @@ _RELOAD_OVER = 300  # changed files, past which loading afresh is quicker
 
 
 class Hit:
-    def __init__(self, info: NoteInfo, text: str, query: Query) -> None:
-        self.info, self.text, self._query = info, text, query
+    def __init__(self, info: NoteInfo, data: bytes, query: Query) -> None:
+        self.info, self.query, self._data = info, query, data
         self.id, self.title, self.tags = info.id, info.title, info.tags
 
     @cached_property
+    def text(self) -> str:
+        return body_of(self.info, self._data)
+
+    @cached_property
     def snippet(self) -> str:
-        return snippet(self.text, self._query.needles)
+        return snippet(self.text, self.query.needles)
 
     def to_json(self) -> Json:
         return self.info.to_json() | {"snippet": self.snippet}
@@ -31,17 +35,19 @@ class Hit:
 class Results:
     """`hits` are the best `limit` of `total`. `page` reads any stretch of the ranking."""
 
-    def __init__(self, store: Store, query: Query, paths: Sequence[str], limit: int) -> None:
-        self.query, self.paths, self.total = query, paths, len(paths)
-        self._store = store
+    def __init__(
+        self, store: Store, query: Query, paths: Sequence[str], limit: int, searched: int
+    ) -> None:
+        self.query, self.total, self.searched = query, len(paths), searched
+        self._store, self._paths = store, paths
         self.hits = self.page(0, limit)
 
     def page(self, start: int, count: int) -> list[Hit]:
-        notes = self._store.contents.notes_at(self.paths[start : start + count])
-        return [Hit(note.info, note.text, self.query) for note in notes]
+        notes = self._store.copies.notes_at(self._paths[start : start + count])
+        return [Hit(info, data, self.query) for info, data in notes]
 
     def position(self, path: str) -> int | None:
-        return self.paths.index(path) if path in self.paths else None
+        return self._paths.index(path) if path in self._paths else None
 
     def to_json(self) -> Json:
         return {"total": self.total, "hits": [hit.to_json() for hit in self.hits]}
@@ -77,4 +83,4 @@ class Archive:
             if tag:
                 query = query._replace(tags=(*query.tags, f"\n{fold(tag.strip())}\n"))
             paths = index.rank(query)
-        return Results(self._store, query, paths, limit)
+        return Results(self._store, query, paths, limit, len(index.paths))

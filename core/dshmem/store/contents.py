@@ -1,7 +1,7 @@
 """What the store holds, parsed from the ledger's copies and kept until they change."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import cast
 
 from dshmem.errors import DshmemError, not_found
@@ -9,13 +9,11 @@ from dshmem.store import times
 from dshmem.store.copies import Copies
 from dshmem.store.entries import ENTRIES, Entry
 from dshmem.store.files import TOP_FILES, Parsed, kind_of, parse
-from dshmem.store.frontmatter import Document
 from dshmem.store.ledger import Ledger
-from dshmem.store.notes import NOTES, Note, NoteInfo
+from dshmem.store.notes import NOTES, Note, NoteInfo, body_of
 from dshmem.store.page import PAGE, Page
 from dshmem.store.persona import PERSONA, Persona
 from dshmem.store.settings import CONFIG, Settings
-from dshmem.store.text import decode
 from dshmem.store.workspace import Place
 
 _CANDIDATES_SHOWN = 8
@@ -102,13 +100,9 @@ class Contents:
             raise ambiguous(reference, sample)
         return found[0]
 
-    def notes_at(self, paths: Sequence[str]) -> list[Note]:
-        found = self._copies.notes_at(paths)
-        return [Note(info, Document(decode(data, info.path)).body) for info, data in found]
-
     def note(self, reference: str) -> Note:
-        for note in self.notes_at([self.find_note(reference).path]):
-            return note
+        for info, data in self._copies.notes_at([self.find_note(reference).path]):
+            return Note(info, body_of(info, data))
         raise not_found("error.no_note", id=reference)
 
 

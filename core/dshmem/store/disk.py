@@ -53,6 +53,13 @@ def read(root: Path, path: str) -> Reading:
         return Reading(signature=0, fault=from_os_error(error))
 
 
+def same_file(one: Path, other: Path) -> bool:
+    try:
+        return os.path.samefile(one, other)
+    except OSError:
+        return False
+
+
 def make_folder(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 

@@ -53,14 +53,11 @@ def _cut_section(ledger: Ledger, title: str) -> None:
         return data
 
     sql = "SELECT rowid, before, after FROM changes WHERE path = ?"
-    for rowid, before, after in ledger.rows(sql, PAGE):
-        ledger.run(
-            "UPDATE changes SET before = ?, after = ? WHERE rowid = ?",
-            cut(before),
-            cut(after),
-            rowid,
-        )
-    ledger.run("DELETE FROM changes WHERE before IS after")
+    for rowid, *sides in ledger.rows(sql, PAGE):
+        before, after = map(cut, sides)
+        ledger.run("UPDATE changes SET before = ?, after = ? WHERE rowid = ?", before, after, rowid)
+        if (before or b"").strip() == (after or b"").strip():
+            ledger.run("DELETE FROM changes WHERE rowid = ?", rowid)
 
 
 def erase_from_folder(private: Path, order: Json) -> None:

@@ -109,7 +109,8 @@ def _fields(lines: list[str]) -> dict[str, _Field] | None:
         stripped = line.lstrip()
         if not stripped or stripped.startswith("#"):
             continue
-        deeper = len(line) - len(stripped) > margin and not (found and last and last.value)
+        stands_alone = found and last and last.value not in _BLOCK_MARKS
+        deeper = len(line) - len(stripped) > margin and not stands_alone
         if last and (deeper or stripped.startswith("- ")):
             # A blank or comment line in between belongs to the field too.
             last.below.extend([""] * (number - last.line - 1 - len(last.below)) + [line])

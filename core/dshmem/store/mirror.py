@@ -53,6 +53,13 @@ class Mirror:
         ):
             self.scan(folder)
 
+    def adopt(self) -> None:
+        """Take in what a new ledger finds. A large archive waits for its first use."""
+        self.check_top_files()
+        for folder in FOLDERS:
+            if len(disk.names_in(self._root / folder)) <= _SMALL_FOLDER:
+                self.scan(folder)
+
     def is_level(self, folder: str) -> bool:
         return bool(self._ledger.get(f"stamp:{folder}") == (disk.stamp(self._root / folder) or 0))
 
@@ -150,7 +157,7 @@ class Mirror:
         meant |= {folder: folder for folder in FOLDERS}
         for name in disk.names_in(self._root):
             proper = meant.get(name.lower().removesuffix(".txt"), name)
-            if proper != name and not (self._root / proper).exists():
+            if proper != name and not disk.same_file(self._root / name, self._root / proper):
                 problems.append(
                     Problem(name, unreadable("error.misnamed", path=name, proper=proper))
                 )

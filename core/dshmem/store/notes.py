@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dshmem.errors import Json
 from dshmem.store import times
 from dshmem.store.frontmatter import Document
-from dshmem.store.text import one_line
+from dshmem.store.text import decode, one_line
 
 NOTES = "notes"
 
@@ -69,6 +69,10 @@ def parse_note(path: str, text: str, modified: int = 0) -> Note | None:
         document.get("session"),
     )
     return Note(info, body, spelled if given is None else "")
+
+
+def body_of(info: NoteInfo, data: bytes) -> str:
+    return Document(decode(data, info.path)).body
 
 
 def _first_heading(body: str) -> str:

@@ -57,10 +57,13 @@ class Store:
 
     def open(self) -> None:
         """Open the store, and make it first if there is none."""
-        if not self.ledger.file.exists():
+        new = not self.ledger.file.exists()
+        if new:
             with suppress(OSError):  # a read-only store still opens, and says so on a write
                 self._lay_out()
         self._connect()
+        if new:
+            self.mirror.adopt()
         if not self._unwritable and any(self._litter()):
             with self.locked():
                 for file in self._litter():

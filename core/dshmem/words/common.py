@@ -43,7 +43,7 @@ WORDS: Words = {
     "fate_overflow": ("does not fit", "放不下"),
     "fate_differs": ("differs from yours", "与现有内容不同"),
     "fate_known": ("already here", "已存在"),
-    "count_add": ("{count} added", "添加 {count} 项"),
+    "count_add": ("{count} new", "新增 {count} 项"),
     "count_overflow": (
         "{count} sent to the archive, as their layer is full (notes are visible in every project)",
         "{count} 项因所在层已满而存入归档（笔记对所有项目可见）",

@@ -1,0 +1,62 @@
+"""Times every feature beside its baseline and target: `python -m tests.bench --help`."""
+
+import argparse
+import os
+import platform
+import shutil
+import tempfile
+from pathlib import Path
+
+from dshmem.memory import AGENT_SHELL_VARIABLES
+from tests.bench import corpus, library, processes, quality, terminal
+from tests.bench.timing import Bench
+
+PARTS = {
+    "search": library.search,
+    "write": library.write,
+    "features": library.features,
+    "cli": processes.cli,
+    "bridge": processes.bridge,
+    "mcp": processes.mcp,
+    "start": terminal.start,
+    "typing": terminal.typing,
+    "approval": terminal.approval,
+    "idle": terminal.idle,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m tests.bench", description=__doc__)
+    parser.add_argument("--notes", type=int, nargs="+", default=[100, 10_000], help="store sizes")
+    parser.add_argument(
+        "--audit-rows", type=int, default=0, help="pad the audit log to this length"
+    )
+    parser.add_argument("--changes", type=int, default=10_000, help="live changes for `idle`")
+    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument(
+        "--questions", type=Path, nargs="+", help="rank these SQuAD-format files instead"
+    )
+    options = parser.parse_args()
+    for name in AGENT_SHELL_VARIABLES:
+        os.environ.pop(name, None)
+    os.environ["LANG"] = "C.UTF-8"
+    print(
+        f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}, seed {options.seed}"
+    )
+    with tempfile.TemporaryDirectory(prefix="dshmem-bench-") as folder:
+        for file in options.questions or []:
+            quality.rank(file, Path(tempfile.mkdtemp(dir=folder)))
+        for size in [] if options.questions else options.notes:
+            print(f"\n{size:,} notes")
+            home = Path(folder, "home")
+            corpus.write(home / "memory", size, options.seed)
+            os.environ["DSH_HOME"] = str(home)
+            bench = Bench(home, size, options)
+            library.first_load(bench)
+            for part in options.only:
+                PARTS[part](bench)
+            shutil.rmtree(home)
+
+
+main()

@@ -1,0 +1,146 @@
+"""Through the TUI in a real pty. Times come from when the bytes were read, not parsed."""
+
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+
+from dshmem import Memory
+from dshmem.gate.intent import Intent, Step
+from tests.bench.timing import median, p95, report
+from tests.support.helpers import until
+from tests.support.terminal import Terminal
+
+SIZE = (160, 45)
+
+
+def stock(which):
+    return Terminal(Path(__file__).with_name("stock.py"), which, program=sys.executable, size=SIZE)
+
+
+def quiet(tui, seconds=0.12):
+    """Parsing is left until the program is silent, so that it takes no processor from it."""
+    time.sleep(seconds)
+    while not tui.chunks or time.perf_counter() - tui.chunks[-1][0] < seconds:
+        time.sleep(seconds / 2)
+
+
+def shown_after(tui, started, *phrases):
+    quiet(tui)
+    return (until(lambda: tui.first_showing(*phrases), 120, lambda: tui.text) - started) * 1000
+
+
+def start(bench):
+    bare, frame, ready = [], [], []
+    for _ in range(9):
+        with stock("bare") as tui:
+            bare.append(shown_after(tui, tui.started, "ready"))
+        with Terminal(size=SIZE) as tui:
+            quiet(tui, 0.6)
+            frame.append(shown_after(tui, tui.started, "MEMORY.md", "3 pending"))
+            ready.append(shown_after(tui, tui.started, f" {bench.size} "))
+    baseline = ("a bare Textual app", median(bare))
+    report("first usable frame", median(frame), baseline, 2 * median(bare))
+    report(
+        "search ready", median(ready), baseline, 3 * median(bare) if bench.size <= 10_000 else None
+    )
+
+
+def _keys(tui, bench, expected):
+    times = []
+    for query in bench.queries(25):
+        for end in range(1, len(query) + 1):
+            tui.expect()
+            started = time.perf_counter()
+            tui.send(query[end - 1])
+            if query[end - 1] == " ":  # changes nothing that could be looked for
+                quiet(tui)
+                continue
+            times.append(shown_after(tui, started, f" {query[:end]}", *expected[query[:end]]))
+        tui.send("\x15")
+        quiet(tui)
+        tui.expect(f" {bench.size} ")
+    return times
+
+
+def typing(bench):
+    with Memory(bench.home) as memory:
+        typed = {query[:end] for query in bench.queries(25) for end in range(1, len(query) + 1)}
+        found = {text: memory.search(text, 1) for text in typed}
+        expected = {text: (f" {r.total} of ", r.hits[0].title[:6]) for text, r in found.items()}
+    with stock("typing") as tui:
+        tui.expect(f" {bench.size} ")
+        theirs = _keys(tui, bench, expected)
+    with Terminal(size=SIZE) as tui:
+        tui.expect(f" {bench.size} ")
+        tui.send("/")
+        quiet(tui, 0.5)
+        ours = _keys(tui, bench, expected)
+        tui.send("\r")
+        pages = []
+        for _ in range(5):
+            quiet(tui)
+            started = time.perf_counter()
+            tui.send("\x1b[6~")
+            quiet(tui)
+            pages.append((tui.chunks[-1][0] - started) * 1000)
+    report("key to results, median", median(ours), ("stock Input and list", median(theirs)))
+    report("key to results, p95", p95(ours), ("stock Input and list", p95(theirs)), p95(theirs) / 2)
+    report("a page down, list and detail", median(pages))
+
+
+def approval(bench):
+    bench.policy("ask")
+    appear, answer = [], []
+    with Memory(bench.home) as memory, Terminal(size=SIZE) as tui, ThreadPoolExecutor() as pool:
+        held = memory.pending()
+        memory.decide_all(held, approve=False)
+        tui.expect(f" {bench.size} ", "0 pending")
+
+        def call(text):
+            memory.call("memory", {"action": "add", "track": "agent", "text": text})
+            return time.perf_counter()
+
+        for number in range(25):
+            quiet(tui)
+            started = time.perf_counter()
+            returned = pool.submit(call, f"fact {number}.")
+            appear.append(shown_after(tui, started, f"add fact {number}."))
+            tui.expect(f"+ fact {number}.", "▶")
+            started = time.perf_counter()
+            tui.send("a")
+            answer.append((returned.result() - started) * 1000)
+    report("request to its row on screen", median(appear), at_most=50)
+    report("`a` to the tool's return", median(answer), at_most=50)
+
+
+def idle(bench):
+    with Memory(bench.home) as memory, Terminal(size=SIZE) as tui:
+        tui.expect(f" {bench.size} ")
+        process = psutil.Process(tui.process.pid)
+        time.sleep(3)
+        process.cpu_percent()
+        time.sleep(30)
+        report("idle CPU", process.cpu_percent(), at_most=0.5, unit="%")
+        report(
+            "idle memory",
+            process.memory_info().rss / 1e6,
+            at_most=120 if bench.size <= 10_000 else None,
+            unit="MB",
+        )
+        ids, sizes = [note.id for note in memory.notes()[:50]], []
+        for number in range(bench.options.changes + 1000):
+            memory.apply(
+                Intent.of(Step("notes", "replace", ids[number % 50], title=f"Change {number}."))
+            )
+            if number in (999, bench.options.changes + 999):
+                tui.expect(f"Change {number}.", seconds=300)
+                sizes.append(process.memory_info().rss / 1e6)
+        report(
+            f"memory after {bench.options.changes:,} more live changes",
+            sizes[1],
+            ("after the first 1,000", sizes[0]),
+            unit="MB",
+        )

@@ -1,0 +1,122 @@
+from math import log
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dshmem.search.index import Index
+from dshmem.search.snippets import spans
+from dshmem.search.terms import parse_query
+from tests.support.helpers import write_note
+
+
+def found(memory, query):
+    return [hit.id for hit in memory.search(query).hits]
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("成语接龙", "今天玩成语接龙游戏"),
+        ("飞书插件配置", "飞书配置"),
+        ("库", "数据库"),
+        ("ＡＰＩ", "the api"),
+        ("api", "接口ＡＰＩ"),
+        ("cafe", "Café"),
+        ("CAFÉ", "cafe\u0301"),
+        ("strasse", "Straße"),
+        ("depl", "redeploying"),
+        ("upgrading libraries", "one library"),
+        ("#123", "the #123 bug"),
+        ("->", "a -> b"),
+        ("हिन्दी", "हिन्दी भाषा"),
+    ],
+)
+def test_found(memory, root, query, text):
+    write_note(root, "wanted", "T", text)
+    write_note(root, "other", "T", "unrelated")
+    assert found(memory, query) == ["wanted"]
+
+
+def test_a_question_is_not_drowned_by_common_words(memory, root):
+    for number in range(30):
+        write_note(root, f"n{number}", "What we do", "how do we do the thing, and the other " * 40)
+    write_note(root, "wanted", "Deploying the blog", "Run hugo, then rsync the blog.")
+    assert found(memory, "how do we deploy the blog?")[0] == "wanted"
+
+
+@pytest.mark.parametrize(
+    ("query", "near"), [("C++", "c c c c"), ("v1.2", "v1 2 v1 2"), ("飞书配置", "飞书 配置 书配")]
+)
+def test_literal_matches_of_one_word_come_first(memory, root, query, near):
+    write_note(root, "near", near, near * 9)
+    write_note(root, "body", "T", f"{query} {query}")
+    write_note(root, "title", query, "x")
+    write_note(root, "many", "T", f"{query} " * 300)
+    assert found(memory, query)[:3] == ["many", "title", "body"]
+
+
+def test_tags_filter_and_snippets_show_the_match(memory, root):
+    write_note(root, "a", "T", "… ß " * 200 + "the Déploy step " + "after " * 200, "Ops")
+    write_note(root, "b", "T", "deploy", "opsec")
+    assert found(memory, "deploy #ops") == ["a"]
+    assert found(memory, "#op") == ["b", "a"]
+    snippet = memory.search("#ops deploy").hits[0].snippet
+    assert [snippet[start:end] for start, end in spans(snippet, ["deploy"])] == ["Déploy"]
+
+
+def reference_scores(notes, query):
+    """DESIGN's ranking, written the slow and plain way."""
+
+    def points(term, title, tags, body):
+        return (
+            3 * (term in title) + 3 * any(term in tag for tag in tags) + min(body.count(term), 50)
+        )
+
+    columns = [[points(term, *note) for note in notes] for term in query.terms]
+    if query.phrase:
+        columns.append(
+            [2 * (query.phrase in body or query.phrase in title) for title, _, body in notes]
+        )
+    scores = []
+    for at, note in enumerate(notes):
+        score = 0
+        for column in columns:
+            holders = sum(map(bool, column))
+            score += (
+                log(1 + (len(notes) - holders + 0.5) / (holders + 0.5))
+                * 2.2
+                * column[at]
+                / (column[at] + 1.2)
+            )
+        literal = points(query.literal, *note) if query.literal else 0
+        scores.append((literal, 0 if literal else round(score, 9)))
+    return scores
+
+
+words = st.sampled_from(
+    ["aa", "aaa", "deploy", "deploying", "the", "部署", "数据库", "库", "c++", "v1.2", "x " * 300]
+)
+texts = st.lists(words, max_size=6).map(" ".join)
+notes = st.tuples(texts, st.lists(words, max_size=2), texts)
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(notes, min_size=1, max_size=12),
+    st.lists(words.map(lambda w: w[:9]), min_size=1, max_size=3),
+    notes,
+)
+def test_the_engine_agrees_with_a_plain_scorer(stored, typed, edited):
+    def row(at, note):
+        title, tags, body = note
+        return at, str(at), title.encode(), "\n".join(["", *tags, ""]).encode(), body.encode()
+
+    index = Index(row(at, note) for at, note in enumerate(stored))
+    query = parse_query(" ".join(typed), index.tag_pattern)
+    index.rank(query)
+    stored[0] = edited
+    index.update("0", [row(0, edited)])
+    scores = reference_scores(stored, query)
+    ranked = [scores[int(path)] for path in index.rank(query)]
+    assert ranked == sorted(filter(any, scores), reverse=True)

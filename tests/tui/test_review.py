@@ -1,0 +1,181 @@
+"""Deciding on requests."""
+
+import pytest
+
+from dshmem.gate.intent import Actor, Intent, Step
+from dshmem_tui.panes import detail
+from dshmem_tui.screens import main
+from tests.support.helpers import configure
+
+
+def stored(memory, agent, *texts, **more):
+    for text in texts:
+        memory.approve(agent.add(text, **more).request.id)
+
+
+async def test_the_card_and_one_key_each_way(open_tui, agent, memory):
+    stored(memory, agent, "A; B; C")
+    agent.actor = Actor("mcp", agent.actor.place, "session-7", client="codex")
+    agent.replace("B", "只有 B")
+    agent.add("Second")
+    async with open_tui() as person:
+        await person.sees(
+            "2 pending",
+            "- A; B; C",
+            "+ 只有 B",
+            "7 → 4 / 2000",
+            "codex · mcp",
+            "session-7",
+            "has moved on",
+        )
+        marked = [
+            text
+            for p in person.main.detail.detail.paragraphs
+            for text, style in p.spans
+            if style in ("added", "removed")
+        ]
+        assert marked == ["A;", "; C", "只有"]
+        await person.decide("只有", "a")
+        await person.decide("Second", "r")
+        await person.sees("0 pending", "✗ rejected Second", "Nothing to decide")
+        assert agent.texts == ["只有 B"]
+        await person.press("u", "u")
+        await person.sees("1 pending")
+        assert agent.texts == ["A; B; C"]
+
+
+async def test_reason_edit_and_send_elsewhere(open_tui, agent, memory):
+    for text in ("Rejected one", "Edited one", "Global one", "Archived one"):
+        agent.add(text)
+    async with open_tui() as person:
+        await person.decide("Rejected one", "R")
+        await person.type("不对")
+        await person.press("enter")
+        await person.decide("Edited one", "e")
+        await person.editor()
+        await person.type(" 改")
+        await person.sees("12 / 2000")
+        await person.press("ctrl+s")
+        await person.decide("Global one", "m")
+        await person.pick("About me · Everywhere")
+        await person.decide("Archived one", "m")
+        await person.pick("Archive")
+        await person.sees("0 pending")
+    assert memory.audit()[-1].reason == "不对"
+    assert [(str(e.layer), e.text) for e in memory.entries()] == [
+        ("user/workspace", "Edited one 改"),
+        ("user/user-global", "Global one"),
+    ]
+    assert [note.title for note in memory.notes()] == ["Archived one"]
+
+
+async def test_replace_the_similar_item(open_tui, agent, memory):
+    stored(memory, agent, "Name is Al")
+    memory.approve(agent.core("User", "- 用的是 macOS 14\n- other").request.id)
+    agent.add("Name is Bo")
+    agent.core("User", "- 用的是 macOS 15")
+    async with open_tui() as person:
+        await person.sees("≈ Name is Al", "s replace ≈")
+        await person.decide("Name is Bo", "s")
+        await person.decide("macOS 15", "s")
+        await person.sees("0 pending")
+    assert (agent.texts, memory.item("User").text) == (["Name is Bo"], "- 用的是 macOS 15\n- other")
+
+
+async def test_a_changed_target_is_shown_anew_and_not_applied(open_tui, agent, memory):
+    stored(memory, agent, "old text")
+    agent.replace("old", "new text")
+    async with open_tui() as person:
+        await person.sees("- old text")
+        memory.apply(Intent.of(Step("entry", "replace", memory.entries()[0].id, "by hand")))
+        await person.sees("- by hand", "target has changed")
+        await person.decide("hand", "a")
+        await person.sees("nothing was applied")
+        assert agent.texts == ["by hand"]
+        await person.decide("hand", "a")
+    assert agent.texts == ["new text"]
+
+
+async def test_a_key_just_after_a_card_appears_decides_nothing(
+    open_tui, agent, memory, monkeypatch
+):
+    monkeypatch.setattr(detail, "SETTLE_SECONDS", 3600)
+    async with open_tui() as person:
+        agent.add("Slips in")
+        await person.sees("+ Slips in")
+        await person.press("a")
+        await person.sees("only just appeared")
+        await person.press("r", "A", "ctrl+y")
+    assert len(memory.pending()) == 1
+
+
+@pytest.mark.parametrize("busy", ["slash", "j"])
+async def test_a_request_moves_nothing_while_the_person_is_busy(
+    open_tui, agent, memory, monkeypatch, busy
+):
+    monkeypatch.setattr(main, "IDLE_SECONDS", 3600 if busy == "j" else 0)
+    async with open_tui() as person:
+        await person.press(busy)
+        focused = person.app.focused
+        agent.add("Arrives")
+        await person.sees("1 pending")
+        await person.press("a")
+        assert person.app.focused is focused
+        assert "+ Arrives" not in person.text
+    assert len(memory.pending()) == 1
+
+
+async def test_marked_requests_are_decided_together(open_tui, agent):
+    for text in ("one", "hid\x1bden", "three", "unmarked"):
+        agent.add(text)
+    async with open_tui() as person:
+        await person.press("space", "space", "space")
+        await person.decide("unmarked", "a")
+        await person.sees("2 pending", "1 left out", "hid␛den: flagged")
+    assert agent.texts == ["one", "three"]
+
+
+async def test_always_allow_then_review_later_then_revoke(open_tui, agent, memory):
+    agent.note("First")
+    async with open_tui() as person:
+        await person.decide("First", "A")
+        await person.sees("ask +1")
+        assert [agent.note(title).status for title in ("Keep me", "Drop me")] == ["saved", "saved"]
+        assert agent.add("An entry").status == "queued"
+        await person.go_to("3", "Keep me")
+        await person.decide("Keep me", "a")
+        await person.go_to("3", "Drop me")
+        await person.decide("Drop me", "r")
+        await person.sees_no("unreviewed")
+        await person.press("o")
+        await person.pick("Archive", "d")
+        await person.until(lambda: not memory.settings().write_policies)
+        await person.pick("Everything else")
+        await person.sees("refuse")
+        await person.pick("off")
+        await person.until(lambda: memory.settings().write_policy == "off")
+    assert {note.title for note in memory.notes()} == {"First", "Keep me"}
+
+
+async def test_keys_can_be_remapped_and_the_mouse_works(open_tui, agent, memory):
+    configure(memory, "keys: {approve: x}")
+    agent.add("By key")
+    agent.add("Left alone")
+    agent.add("By mouse")
+    async with open_tui() as person:
+        await person.decide("By key", "a")
+        assert not agent.texts
+        await person.decide("By key", "x")
+        await person.sees("2 pending")
+        await person.pilot.click("#requests", (5, 1))
+        await person.sees("+ By mouse", "x approve  r reject")
+        await person.pilot.click("#footer", (3, 0))
+        await person.until(lambda: agent.texts == ["By key", "By mouse"])
+
+
+async def test_in_an_agents_shell_it_only_shows(open_tui, agent, memory):
+    agent.add("Mine")
+    async with open_tui(agent_shell=True) as person:
+        await person.decide("Mine", "a")
+        await person.sees("Read-only", "memory tools")
+    assert len(memory.pending()) == 1

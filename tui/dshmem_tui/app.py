@@ -1,0 +1,148 @@
+"""The app shell: themes, the palette, and the person's presence."""
+
+import time
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.command import CommandPalette
+from textual.screen import Screen
+from textual.theme import Theme
+
+from dshmem import DshmemError, Memory
+from dshmem.store.workspace import Place
+from dshmem_tui.commands import COMMANDS
+from dshmem_tui.lanes import Lanes
+from dshmem_tui.language import cause, t
+from dshmem_tui.screens.main import MainScreen
+
+_THEMES = (
+    Theme(
+        "dshmem-dark",
+        "#6c9bff",
+        warning="#e8b04f",
+        error="#f2707a",
+        success="#62c98d",
+        foreground="#dde1ea",
+        background="#14161c",
+        surface="#1d2029",
+        panel="#232733",
+        dark=True,
+    ),
+    Theme(
+        "dshmem-light",
+        "#2f62d6",
+        warning="#b26b00",
+        error="#c62f3e",
+        success="#1a8248",
+        foreground="#20242e",
+        background="#fbfbfc",
+        surface="#eef0f4",
+        panel="#e4e7ee",
+        dark=False,
+    ),
+)
+
+
+class MemoryApp(App[None]):
+    TITLE = "dshmem"
+    CSS_PATH: ClassVar[Any] = ["widgets/painted.tcss", "screens/main.tcss", "screens/dialog.tcss"]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit")]
+
+    def __init__(
+        self, memory: Memory, place: Place, lang: str | None = None, *, demo: bool = False
+    ) -> None:
+        super().__init__()
+        self.memory, self.lanes = memory, Lanes(self)
+        self.main = MainScreen(memory, self.lanes, place, lang, demo)
+        for theme in _THEMES:
+            self.register_theme(theme)
+        preferred = memory.scratch.preferences().get("theme")
+        self._theme_kept = self.theme = (
+            preferred if preferred in list(self.available_themes) else _THEMES[0].name
+        )
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.main
+
+    def on_mount(self) -> None:
+        self.theme_changed_signal.subscribe(self, self._keep_theme)
+        self.call_after_refresh(lambda: self.lanes.start(self._follow_store()))
+
+    async def _follow_store(self) -> None:
+        main = self.main
+
+        def changed() -> None:
+            self._announce()
+            main.post_message(events.Callback(main.reload))
+
+        def failed(error: DshmemError) -> None:
+            main.post_message(events.Callback(partial(self.lanes.complain, cause(error))))
+
+        await self.lanes.run(lambda: self.memory.watch(changed, main.report_progress, failed))
+        await self._check_connection()
+        if drafts := await self.lanes.run(self.memory.scratch.drafts):
+            main.frame.flash(
+                t("drafts_waiting", count=len(drafts), key=main.key_of("drafts")), "warn"
+            )
+
+    def _announce(self) -> None:
+        """Agents wait only for a TUI that can decide."""
+        if self.memory.writable and not self.memory.agent_shell:
+            self.memory.presence.announce()
+
+    async def _check_connection(self) -> None:
+        def connected() -> bool:
+            from dshmem.agent.install import connection
+
+            return self.main.demo or connection(self.memory.home) is not None
+
+        self.main.frame.connected = await self.lanes.run(connected, "connection")
+        self.main.frame.redraw()
+        if not self.main.frame.connected:
+            self.set_timer(3, lambda: self.lanes.start(self._check_connection()))
+
+    def _keep_theme(self, theme: Theme) -> None:
+        if theme.name != self._theme_kept and self.memory.writable:
+            self._theme_kept = theme.name
+            self.lanes.start(self.lanes.run(lambda: self.memory.scratch.prefer(theme=theme.name)))
+
+    async def on_event(self, event: events.Event) -> None:
+        if (
+            isinstance(
+                event, events.Key | events.MouseDown | events.MouseScrollDown | events.MouseScrollUp
+            )
+            and not event.is_forwarded
+        ):
+            if time.monotonic() - self.main.last_key > 0.5:
+                self.lanes.start(self.lanes.run(self.memory.presence.saw_key, "presence"))
+            self.main.last_key = time.monotonic()
+            self.main.frame.end_flash()
+        await super().on_event(event)
+
+    def on_main_screen_counted(self, message: MainScreen.Counted) -> None:
+        if self._driver and not self.is_headless:
+            count = f"({message.pending}) " if message.pending else ""
+            self._driver.write(f"\x1b]2;{count}dshmem\x07")
+
+    def action_command_palette(self) -> None:
+        if self.screen is self.main:
+            self.push_screen(CommandPalette(id="--command-palette", placeholder=t("palette")))
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if screen is self.main:
+            for command in COMMANDS:
+                if command.applies(self.main.selection):
+                    key, run = (
+                        self.main.key_of(command.name),
+                        partial(self.main.do_from_palette, command.name),
+                    )
+                    yield SystemCommand(t(f"help_{command.name}"), key, run)
+        yield SystemCommand(t("all_themes"), "", self.action_change_theme)
+
+    def on_unmount(self) -> None:
+        self.lanes.close()
+        self.memory.close()

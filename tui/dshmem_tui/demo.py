@@ -1,0 +1,156 @@
+"""A temporary store with made-up memory, and a stand-in agent that writes through the real gate."""
+
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from dshmem import DshmemError, Memory
+from dshmem.errors import Json
+from dshmem.gate.intent import Actor, Intent, Step, set_settings
+from dshmem.gate.policy import TOOL
+from dshmem.store import times
+from dshmem.store.entries import LAYERS
+from dshmem.store.workspace import Place
+
+PLACE = Place("/demo/orders-api")
+AGENT = Actor(TOOL, PLACE, "demo-session")
+
+_PAUSE_SECONDS = 4
+_PAGE = """# Core memory
+
+## 用户
+- 后端工程师，常用 Python 和 Go
+- 回复用简体中文，代码注释用英文
+
+## Environment
+- Debian 13, zsh, Neovim
+- Python via uv; Postgres 17 in Docker
+
+## Projects
+- orders-api: checkout and refunds
+- 博客：Hugo，周五前发布
+"""
+_ENTRIES = (
+    (0, "Prefers small commits with imperative subjects"),
+    (0, "解释问题时先给结论，再给理由"),
+    (1, "Never touch migrations/ without asking"),
+    (2, "The office proxy breaks pip; use the mirror in ~/.config/pip"),
+    (3, "Run tests with make test; the database tests need PG_URL set"),
+    (3, "金额一律用整数分存储，不用浮点数"),
+    (3, "Staging is deployed from the main branch"),
+)
+_NOTES = (
+    (
+        "Why order totals are integer cents",
+        "decision",
+        "Floats drifted by a cent on split refunds. Totals are integer cents everywhere since 2.3, and rounding happens once, in pricing.round_half_even.",
+    ),
+    (
+        "飞书告警机器人配置",
+        "告警",
+        "告警走飞书群机器人，webhook 放在 Vault 的 ops/feishu 下。夜间只推送 P1，其余合并成早上九点的摘要。",
+    ),
+    (
+        "Flaky test: test_refund_race",
+        "testing",
+        "It failed about one run in 30, because two workers shared a sequence. Each worker now gets its own schema. If it comes back, check conftest.py first.",
+    ),
+    (
+        "Postgres 17 upgrade",
+        "database",
+        "pg_upgrade --link took 40 seconds on staging. Run ANALYZE afterwards: without it the orders query fell back to a sequential scan.",
+    ),
+    (
+        "博客部署流程",
+        "部署",
+        "1. hugo --minify\n2. rsync public/ 到服务器\n3. 刷新 CDN 缓存\n\n周五下午不部署。",
+    ),
+    (
+        "Incident: duplicate charges",
+        "incident",
+        "The payment client retried on a timeout without an idempotency key, and 14 orders were charged twice. Every retry now sends the order id as its key.",
+    ),
+    (
+        "Deploy checklist",
+        "ops",
+        "1. make test\n2. Run the migrations on staging\n3. make deploy, then watch the error rate for ten minutes\n\nTo roll back: make deploy REV=<previous tag>.",
+    ),
+)
+CALLS: tuple[tuple[str, Json], ...] = (
+    (
+        "memory",
+        {
+            "action": "replace",
+            "track": "agent",
+            "match": "Run tests",
+            "text": "Run tests with just test; the database tests need PG_URL and REDIS_URL set",
+        },
+    ),
+    (
+        "memory_core",
+        {"action": "append", "section": "用户", "text": "- 周三下午开例会，不要安排发布"},
+    ),
+    (
+        "memory",
+        {"action": "add", "track": "agent", "text": "Staging is deployed from the release branch"},
+    ),
+    (
+        "memory_write",
+        {
+            "title": "退款接口超时排查",
+            "content": "连接池只有 5 个连接，批量退款时被占满。调到 20 之后，p99 从 8 秒降到 300 毫秒。",
+            "tags": ["性能"],
+        },
+    ),
+    ("memory", {"action": "add", "text": "The staging database password is demo-4-not-real"}),
+    ("persona", {"action": "set", "preset": "concise"}),
+)
+
+
+def furnish(home: Path, language: str) -> None:
+    (home / "memory").mkdir(parents=True)
+    (home / "memory" / "MEMORY.md").write_text(_PAGE, encoding="utf-8")
+    with Memory(home, via="demo") as memory:
+        memory.apply(set_settings({("language",): language, ("writePolicy",): "auto"}))
+        for number, (layer, text) in enumerate(_ENTRIES):
+            extra = {"id": f"00000000-0000-4000-8000-{number:012}"}
+            memory.submit(
+                Intent.of(
+                    Step("entry", "add", text=text, layer=LAYERS[layer], place=PLACE, extra=extra)
+                ),
+                AGENT,
+            )
+        for number, (title, tag, text) in enumerate(_NOTES):
+            dated = {"created": times.now() - (len(_NOTES) - number) * 3 * times.DAY_MS}
+            memory.submit(
+                Intent.of(Step("notes", "add", "", text, title, [tag], place=PLACE, extra=dated)),
+                AGENT,
+            )
+        memory.keep(memory.unreviewed())
+        memory.apply(set_settings({("writePolicy",): "ask"}))
+
+
+def _act(home: Path, stopping: threading.Event) -> None:
+    with Memory(home) as memory:
+        for tool, arguments in CALLS:
+            with suppress(DshmemError):  # a rejection, or the person removed what it was about
+                if request := memory.start_call(tool, arguments, AGENT).request:
+                    memory.decision(request.id, AGENT, lambda: True, stopping.is_set)
+            if stopping.wait(_PAUSE_SECONDS):
+                return
+
+
+@contextmanager
+def running_demo(language: str) -> Iterator[tuple[Path, Place]]:
+    with tempfile.TemporaryDirectory(prefix="dshmem-demo-") as folder:
+        home, stopping = Path(folder), threading.Event()
+        furnish(home, language)
+        agent = threading.Thread(target=_act, args=(home, stopping), daemon=True)
+        agent.start()
+        try:
+            yield home, PLACE
+        finally:
+            stopping.set()
+            agent.join()

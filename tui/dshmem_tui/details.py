@@ -1,0 +1,229 @@
+"""The selection in full, as paragraphs. Built off the UI thread."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from dshmem import Memory
+from dshmem.gate import diff
+from dshmem.gate.budgets import Usage
+from dshmem.gate.decisions import Review
+from dshmem.gate.requests import Request
+from dshmem.gate.similar import Similar
+from dshmem.search.archive import Hit
+from dshmem.search.snippets import spans
+from dshmem.store import times
+from dshmem.store.audit import Row
+from dshmem.store.copies import Problem
+from dshmem.store.entries import Entry
+from dshmem.store.items import Effect, Item, of_entry
+from dshmem.store.page import Section
+from dshmem.store.persona import Persona
+from dshmem.store.text import one_line
+from dshmem.store.workspace import project_name
+from dshmem.words import knows
+from dshmem_tui.language import age, cause, say, t
+from dshmem_tui.state import State
+from dshmem_tui.widgets.painted import Span, marked
+from dshmem_tui.widgets.reader import Paragraph, plain
+
+_FILES_SHOWN = 300
+_MOMENT = "%Y-%m-%d %H:%M"
+_SIGNS = {"+": ("good", "added"), "-": ("bad", "removed"), " ": ("muted", ""), "…": ("muted", "")}
+
+
+class Detail(NamedTuple):
+    title: str = ""
+    paragraphs: Sequence[Paragraph] = ()
+    review: Review | None = None
+    similar: Sequence[Similar] = ()
+
+
+def facts(*parts: object) -> Paragraph:
+    return Paragraph([(" · ".join(str(part) for part in parts if part), "muted")])
+
+
+def warning(text: str) -> Paragraph:
+    return Paragraph([(text, "warn")], [("! ", "warn")])
+
+
+def tag_text(tags: Iterable[str]) -> str:
+    return " ".join(f"#{tag}" for tag in tags)
+
+
+def gauge(used: int, limit: int, cells: int = 6) -> list[Span]:
+    full = min(cells, -(-cells * used // limit))
+    style = "bad" if used > limit else "warn" if used > 0.9 * limit else "accent"
+    return [("▰" * full, style), ("▱" * (cells - full), "muted")]
+
+
+def diff_paragraphs(before: str, after: str) -> list[Paragraph]:
+    return [
+        Paragraph(marked(text, marks, *_SIGNS[sign]), [(f"{sign} ", _SIGNS[sign][0])])
+        for sign, text, marks in diff.diff(before, after, words=True)
+    ]
+
+
+def effect_paragraphs(effects: Sequence[Effect], *, headed: bool = True) -> list[Paragraph]:
+    paragraphs = []
+    for effect in effects:
+        if headed:
+            paragraphs.append(Paragraph([(effect.where(say), "strong")]))
+        paragraphs += diff_paragraphs(*effect.sides)
+    return paragraphs
+
+
+def describe(memory: Memory, value: object, state: State) -> Detail:
+    match value:
+        case Request():
+            return card(memory, value)
+        case Row():
+            return audit_detail(memory, value)
+        case Hit():
+            return _note(value)
+        case Entry():
+            return _entry(value)
+        case Item():
+            return _section(value, state)
+        case Usage(target="core"):
+            return Detail(say("common.core"), _cut(state.page.text.strip(), value.limit))
+        case Usage():
+            return _layer(value, state)
+        case Persona():
+            text = value.injected(state.settings.language)
+            return Detail(
+                say("common.persona"), plain(text) if text else plain(t("no_persona"), "muted")
+            )
+        case Problem():
+            return Detail(value.path, [warning(cause(value.error))])
+    return Detail()
+
+
+def card(memory: Memory, request: Request) -> Detail:
+    review, similar = memory.card(request)
+    actor, effects = request.actor, review.effects
+    paragraphs = [warning(say(f"common.flag_{flag}")) for flag in request.flags]
+    paragraphs += [warning(say("common.stale"))] * review.stale
+    paragraphs += [warning(cause(review.error))] if review.error else []
+    one_place = len({effect.where(say) for effect in effects}) == 1
+    paragraphs += effect_paragraphs(effects, headed=not one_place) or plain(request.summary)
+    paragraphs.append(Paragraph())
+    for usage in review.usages:
+        figures = f" {usage.used} → {usage.needed} / {usage.limit}"
+        paragraphs.append(Paragraph([*gauge(usage.needed, usage.limit), (figures, "muted")]))
+    for other in similar:
+        where = other.item.where(say) if other.item else t("also_pending")
+        paragraphs.append(
+            Paragraph(
+                [(one_line(other.text, 160), "plain"), (f"  {where}", "muted")], [("≈ ", "warn")]
+            )
+        )
+    waiting = (t("agent_waiting"), "good") if request.waiting else (t("agent_gone_on"), "muted")
+    paragraphs.append(Paragraph([waiting, (f" · {age(request.created)}", "muted")]))
+    paragraphs.append(
+        facts(
+            actor.client,
+            actor.source,
+            actor.label,
+            actor.place.workspace,
+            actor.session,
+            request.id,
+        )
+    )
+    where = effects[0].where(say) if one_place else say(f"common.{request.target}")
+    return Detail(f"{action_name(request.intent.action)} · {where}", paragraphs, review, similar)
+
+
+def action_name(action: str) -> str:
+    key = f"tui.did_{action.removesuffix('-denied')}"
+    return say(key) if knows(key) else action
+
+
+def outcome_name(row: Row) -> str:
+    key = f"tui.outcome_{row.outcome}"
+    return say(key) if knows(key) else row.outcome
+
+
+def audit_detail(memory: Memory, row: Row, path: str | None = None) -> Detail:
+    effects = memory.effects(row.seq, _FILES_SHOWN, path)
+    paragraphs = [Paragraph([(row.reason, "warn")])] if row.reason else []
+    paragraphs += effect_paragraphs(effects) or [
+        Paragraph([(line, _SIGNS.get(line[:1] if row.kind == "refused" else "", ("plain",))[0])])
+        for line in row.text.split("\n")
+    ]
+    if row.files > _FILES_SHOWN and not path:
+        paragraphs += plain(t("more_files", count=row.files - _FILES_SHOWN), "muted")
+    who = (
+        row.source,
+        row.via if row.via != row.source else "",
+        project_name(row.workspace),
+        row.session,
+    )
+    paragraphs += [Paragraph(), facts(times.local(row.ts, _MOMENT), *who)]
+    state = t("undone") if row.undone else t("unreviewed") if row.unreviewed else outcome_name(row)
+    return Detail(
+        " · ".join(filter(None, (f"#{row.seq} {action_name(row.action)}", state))), paragraphs
+    )
+
+
+def _note(hit: Hit) -> Detail:
+    info, needles = hit.info, hit.query.needles
+    lines = hit.text.split("\n")
+    # Marking is for the part that is read; a megabyte of it would hold up the next key.
+    paragraphs = [
+        Paragraph(marked(line, spans(line[:5000], needles), "plain", "match"))
+        for line in lines[:200]
+    ]
+    paragraphs += [Paragraph([(line, "plain")]) for line in lines[200:]]
+    head = facts(
+        times.local(info.created, _MOMENT),
+        tag_text(info.tags),
+        project_name(info.workspace),
+        info.id,
+    )
+    return Detail(info.title, [head, *paragraphs])
+
+
+def _entry(entry: Entry) -> Detail:
+    about = (tag_text(entry.tags), t("characters", count=len(entry.text)), f"v{entry.version}")
+    recalled = t("recalled", count=entry.recall_count) if entry.recall_count else ""
+    more = (recalled, entry.source, times.local(entry.updated, _MOMENT) if entry.updated else "")
+    return Detail(
+        of_entry(entry).where(say), [*plain(entry.text), Paragraph(), facts(*about, *more)]
+    )
+
+
+def _cut(text: str, room: int) -> list[Paragraph]:
+    if len(text) <= room:
+        return plain(text)
+    seen = plain(text[:room]) if room > 0 else []
+    return [*seen, warning(t("cut_here")), *plain(text[max(room, 0) :], "muted")]
+
+
+def room_in_page(section: Section, state: State) -> int:
+    """How much of a section's text the model gets."""
+    text = state.page.text
+    start = text.find(section.text, section.body_at) - (len(text) - len(text.lstrip()))
+    return state.usages["core"].limit - max(start, 0)
+
+
+def _section(item: Item, state: State) -> Detail:
+    section = state.page.find(item.id)
+    room = room_in_page(section, state) if section else len(item.text)
+    return Detail(
+        item.where(say), _cut(item.text, room) if item.text else plain(t("empty_section"), "muted")
+    )
+
+
+def _layer(usage: Usage, state: State) -> Detail:
+    lines = [
+        Paragraph(
+            [*gauge(usage.used, usage.limit, 20), (f" {usage.used} / {usage.limit}", "muted")]
+        )
+    ]
+    for entry in state.entries:
+        lines += (
+            plain("- " + entry.text.replace("\n", "\n  "))
+            if str(entry.layer) == usage.target
+            else []
+        )
+    return Detail(say(f"common.{usage.target}"), lines + plain(t("layer_hint"), "muted"))

@@ -1,0 +1,49 @@
+"""The `dshmem-tui` command."""
+
+import argparse
+import os
+import sys
+from contextlib import ExitStack
+
+from dshmem import DshmemError, Memory, __version__
+from dshmem.memory import in_agent_shell
+from dshmem.store.workspace import locate
+from dshmem.words import LANGUAGES, locale_language
+from dshmem_tui import language
+from dshmem_tui.language import say, t
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("dshmem-tui", description=t("about"))
+    parser.add_argument("--home", metavar="DIR", help=say("cli.home"))
+    parser.add_argument("--workspace", metavar="DIR", help=say("cli.--workspace"))
+    parser.add_argument("--demo", action="store_true", help=t("demo_help"))
+    parser.add_argument("--lang", choices=LANGUAGES, help=t("lang_help"))
+    parser.add_argument("--version", action="version", version=f"dshmem-tui {__version__}")
+    return parser.parse_args()
+
+
+def main() -> None:
+    language.use(locale_language())
+    arguments = _arguments()
+    # With the kitty keyboard protocol on, a long commit of an input method arrives as garbage.
+    os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
+    os.environ.setdefault("TEXTUAL_FPS", "120")
+    from dshmem_tui.app import MemoryApp
+
+    with ExitStack() as stack:
+        try:
+            if arguments.demo:
+                from dshmem_tui.demo import running_demo
+
+                home, place = stack.enter_context(running_demo(arguments.lang or locale_language()))
+            else:
+                home, place = arguments.home, locate(arguments.workspace)
+            restricted = in_agent_shell() and not arguments.demo
+            memory = stack.enter_context(Memory(home, via="tui", agent_shell=restricted))
+            language.use(arguments.lang or memory.settings().language)
+        except DshmemError as error:
+            sys.exit(error.report(arguments.lang or locale_language()))
+        app = MemoryApp(memory, place, arguments.lang, demo=arguments.demo)
+        app.run()
+    sys.exit(app.return_code)

@@ -1,0 +1,111 @@
+"""Requests that wait, writes that nobody has reviewed, and the audit log below them."""
+
+from dshmem import Memory
+from dshmem.gate.requests import Request
+from dshmem.store import audit, times
+from dshmem.store.text import one_line
+from dshmem_tui.details import action_name
+from dshmem_tui.lanes import Lanes
+from dshmem_tui.language import age, t
+from dshmem_tui.panes.pane import Pane
+from dshmem_tui.state import State
+from dshmem_tui.widgets.painted import Span
+from dshmem_tui.widgets.rows import Row, RowList
+
+_PAGE = 100
+_GLYPHS: dict[str, Span] = {
+    audit.REFUSED: ("✗", "bad"),
+    audit.EXTERNAL: ("✎", "warn"),
+    audit.READ: ("·", "muted"),
+}
+
+
+def audit_row(row: audit.Row) -> Row:
+    today = times.local(row.ts) == times.local(times.now())
+    glyph, style = ("↶", "muted") if row.undone else _GLYPHS.get(row.kind, ("✓", "good"))
+    name, text = action_name(row.action), row.text
+    if row.kind == audit.REFUSED:
+        changed = [line[2:] for line in text.split("\n", 50) if line.startswith(("+ ", "- "))]
+        name, text = t("outcome_rejected"), row.reason or " ".join(changed[-1:]) or text
+    when = times.local(row.ts, "%H:%M" if today else "%m-%d")
+    words = (one_line(text.lstrip("-* "), 150), "muted" if row.undone else "plain")
+    return Row(row.seq, row, [(f"{when} ", "muted"), (f"{glyph} {name} ", style), words])
+
+
+def _request_row(request: Request) -> Row:
+    flag = [("! ", "warn")] if request.flags else []
+    spans = [
+        *flag,
+        (f"{action_name(request.intent.action)} ", "accent"),
+        (request.summary.lstrip("-* "), "plain"),
+    ]
+    when = (
+        (f" {t('waiting')}", "good") if request.waiting else (f" {age(request.created)}", "muted")
+    )
+    return Row(request.id, request, spans, [when])
+
+
+def _unreviewed_row(row: audit.Row) -> Row:
+    spans = [
+        (f"{action_name(row.action)} ", "muted"),
+        (one_line(row.text.lstrip("-* "), 150), "plain"),
+    ]
+    return Row(row.seq, row, spans, [(f" {t('unreviewed')}", "warn")])
+
+
+class ApprovalsPane(Pane):
+    def __init__(self, memory: Memory, lanes: Lanes) -> None:
+        self.list, self.audit = RowList("requests"), RowList("audit")
+        self._log = Pane(self.audit, id="audit-box")
+        super().__init__(self.list, self._log, id="approvals-pane")
+        self.audit.fetch = lambda _top: self._read_on()
+        self.filter = audit.Filter()
+        self._memory, self._lanes = memory, lanes
+
+    def show(self, state: State) -> None:
+        count = f" ({len(state.pending)})" if state.pending else ""
+        self.entitle(f"3 {t('pane_approvals')}{count}")
+        rows = [*map(_request_row, state.pending), *map(_unreviewed_row, state.unreviewed)]
+        self.list.empty_text = t("no_requests")
+        self.list.styles.height = max(2, len(rows))
+        self.list.set_rows(rows)
+
+    def set_filter(self, wanted: audit.Filter) -> None:
+        self.filter = wanted
+        self.audit.set_window({}, 0, 0)
+        self.read_log()
+
+    def read_log(self) -> None:
+        """The newest rows, down to a page below the one that is selected."""
+        selected = self.audit.current if self.audit.cursor or self.audit.lit else None
+        self._load(self.audit.cursor + _PAGE, selected.value.seq if selected else None)
+
+    def _read_on(self) -> None:
+        self._load(len(self.audit.rows) * 2, None)
+
+    def _load(self, limit: int, down_to: int | None) -> None:
+        wanted = self.filter
+
+        def read() -> tuple[list[Row], bool]:
+            rows = self._memory.audit(wanted, limit, wait=False)
+            if down_to and len(rows) == limit and 0 < (gap := rows[-1].seq - down_to) < 10 * _PAGE:
+                rows = self._memory.audit(wanted, limit + gap + _PAGE, wait=False)
+            return list(map(audit_row, rows)), len(rows) >= limit
+
+        def show(found: tuple[list[Row], bool]) -> None:
+            if wanted != self.filter:
+                return
+            narrowed = [
+                t(f"kind_{wanted.kind}") if wanted.kind else "",
+                wanted.session[-8:],
+                wanted.text,
+            ]
+            title = " · ".join(filter(None, [f"4 {t('pane_audit')}", *narrowed]))
+            self._log.entitle(f" {title} ")
+            self.audit.empty_text = t("no_audit_match" if any(wanted) else "no_audit")
+            # While nobody is looking at the log, it follows the newest row.
+            if not (self.audit.cursor or self.audit.lit):
+                self.audit.rows = {}
+            self.audit.set_rows(found[0], more=found[1])
+
+        self._lanes.load("audit", read, show)

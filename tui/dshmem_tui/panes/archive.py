@@ -1,0 +1,126 @@
+"""The notes, with search as you type."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.reactive import Reactive
+from textual.widgets import Input
+
+from dshmem import Memory
+from dshmem.search.archive import Results
+from dshmem.search.snippets import spans
+from dshmem.search.terms import MAX_QUERY_CHARS
+from dshmem.store.text import one_line
+from dshmem.store.workspace import Place, project_name
+from dshmem_tui.details import tag_text
+from dshmem_tui.lanes import Lanes
+from dshmem_tui.language import t
+from dshmem_tui.panes.pane import Pane
+from dshmem_tui.widgets.painted import marked
+from dshmem_tui.widgets.rows import Row, RowList
+
+
+class SearchBox(Input):
+    """Reports each edit at once and lays nothing out for it, which is most of a key's cost."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "step(1)"),
+        Binding("up", "step(-1)"),
+        Binding("escape", "leave"),
+    ]
+    virtual_size = Reactive(Size(0, 0), layout=False)
+
+    def __init__(self, results: RowList, edited: Callable[[], object]) -> None:
+        self._results, self._edited = results, edited
+        super().__init__(
+            id="search", compact=True, max_length=MAX_QUERY_CHARS, select_on_focus=True
+        )
+        self.cursor_blink = False
+        self.disable_messages(Input.Changed)
+
+    def watch_value(self) -> None:
+        self._edited()
+
+    def action_step(self, rows: int) -> None:
+        self._results.action_move(rows)
+
+    def action_leave(self) -> None:
+        self._results.focus()
+
+    async def action_submit(self) -> None:
+        self.action_leave()
+
+
+class ArchivePane(Pane):
+    def __init__(self, memory: Memory, lanes: Lanes) -> None:
+        self.list = RowList("archive", tall=True)
+        self.box = SearchBox(self.list, self.search)
+        super().__init__(self.box, self.list, id="archive-pane")
+        self.list.fetch = self._fetch
+        self.place = Place()
+        self._memory, self._lanes = memory, lanes
+        self._results: Results | None = None
+        self._query = ""
+
+    def _rows(self, results: Results, start: int, count: int) -> dict[int, Row]:
+        needles, rows = results.query.needles, {}
+        for at, hit in enumerate(results.page(start, count), start):
+            title, home = one_line(hit.title, 200), hit.info.workspace
+            foreign = home and not self.place.same_project(Place(home))
+            origin = [(f"@{project_name(home)} ", "accent")] if foreign else []
+            heading = marked(title, spans(title, needles), "plain", "match")
+            below = marked(hit.snippet, spans(hit.snippet, needles), "muted", "match")
+            rows[at] = Row(
+                hit.id, hit, heading, [(f" {tag_text(hit.tags[:2])}", "accent")], origin + below
+            )
+        return rows
+
+    def search(self) -> None:
+        """Run the query again. If it is the same one, the selection stays on its note."""
+        if not self.is_mounted:
+            return
+        query, shown, window = self.box.value, self.list, self.list.window
+        kept = shown.current.value.info.path if shown.current and query == self._query else None
+        was, top = (shown.cursor, shown.top) if query == self._query else (0, 0)
+
+        def find() -> tuple[Results, int, dict[int, Row]]:
+            results = self._memory.search(query, 0, wait=False)
+            at = results.position(kept) if kept else None
+            cursor = max(0, min(was, results.total - 1)) if at is None else at
+            start = max(
+                0,
+                min(top + (cursor - was) * bool(top), results.total - window),
+                cursor - window + 1,
+            )
+            return results, cursor, self._rows(results, start, window)
+
+        def show(found: tuple[Results, int, dict[int, Row]]) -> None:
+            results, cursor, rows = found
+            # The person may have moved on while this was being read.
+            cursor += shown.cursor - was if query == self._query else 0
+            shown.top *= query == self._query
+            self._results, self._query = results, query
+            count = (
+                t("hits", count=results.total, total=results.searched)
+                if query.strip()
+                else str(results.total)
+            )
+            self.entitle(f"2 {t('pane_archive')}", count)
+            self.box.placeholder = t("search_hint")
+            shown.empty_text = t("no_hits" if results.searched else "no_notes")
+            shown.set_window(rows, results.total, cursor)
+
+        self._lanes.load("search", find, show)
+
+    def _fetch(self, top: int) -> None:
+        if results := self._results:
+            start, count = max(0, top - self.list.window), 3 * self.list.window
+
+            def add(rows: dict[int, Row]) -> None:
+                # A note deleted since the search leaves a gap, and the next search is on its way.
+                if results is self._results and rows.keys() - self.list.rows.keys():
+                    self.list.add_rows(rows)
+
+            self._lanes.load("page", lambda: self._rows(results, start, count), add)

@@ -1,0 +1,73 @@
+"""What the model always sees: the page's sections, the four layers and the persona."""
+
+from collections.abc import Iterator
+
+from dshmem.gate.budgets import Usage
+from dshmem.store.entries import LAYERS
+from dshmem.store.items import of_page
+from dshmem.store.text import one_line
+from dshmem_tui.details import gauge, room_in_page
+from dshmem_tui.language import say, t
+from dshmem_tui.panes.pane import Pane
+from dshmem_tui.state import State
+from dshmem_tui.widgets.rows import Row, RowList
+
+_PROBLEMS_LISTED = 50
+
+
+def _short(count: int) -> str:
+    return str(count) if count < 1000 else f"{count / 1000:.1f}k".replace(".0", "")
+
+
+class CorePane(Pane):
+    def __init__(self) -> None:
+        self.list = RowList("core")
+        super().__init__(self.list, id="core-pane")
+        self._state: State | None = None
+
+    def show(self, state: State) -> None:
+        self._state = state
+        self.entitle(f"1 {t('pane_core')}")
+        self.list.set_rows(list(self._rows(state)))
+
+    def on_resize(self) -> None:
+        if self._state:
+            self.show(self._state)
+
+    def _heading(self, usage: Usage, name: str) -> Row:
+        figures = f"{_short(usage.used)}/{_short(usage.limit)} " if self.size.width >= 46 else ""
+        return Row(
+            ("layer", usage.target),
+            usage,
+            [(name, "strong")],
+            [(f" {figures}", "muted"), *gauge(usage.used, usage.limit, 4)],
+        )
+
+    def _rows(self, state: State) -> Iterator[Row]:
+        for problem in state.problems[:_PROBLEMS_LISTED]:
+            yield Row(("problem", problem.path), problem, [(f"! {problem.path}", "warn")])
+        yield self._heading(state.usages["core"], "MEMORY.md")
+        for section, item in zip(state.page.sections, of_page(state.page), strict=True):
+            # The last line, as that is where appends land.
+            last = one_line(item.text.rpartition("\n")[2].lstrip("-* "), 200)
+            cut = (
+                [(f" {t('cut')}", "bad")]
+                if item.text and len(item.text) > room_in_page(section, state)
+                else []
+            )
+            if item.title or "\n" in item.text or (item.text and not item.text.startswith("#")):
+                yield Row(
+                    item.id,
+                    item,
+                    [(f" {item.id or t('intro')}", "accent"), (f"  {last}", "muted")],
+                    cut,
+                )
+        for layer in LAYERS:
+            yield self._heading(state.usages[str(layer)], say(f"common.{layer}"))
+            for entry in state.entries:
+                if entry.layer == layer:
+                    preset = [(f" @{entry.place.preset}", "muted")] if entry.place.preset else []
+                    yield Row(entry.id, entry, [(f" {one_line(entry.text, 200)}", "plain")], preset)
+        persona = state.persona
+        style = persona.preset if persona.enabled else say("common.off")
+        yield Row("persona", persona, [(say("common.persona"), "strong")], [(style, "muted")])

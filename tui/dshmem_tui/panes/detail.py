@@ -1,0 +1,77 @@
+"""The selection in full. For a request, this is the card that `a` and `r` act on."""
+
+import time
+from collections.abc import Callable
+
+from dshmem import Memory
+from dshmem.errors import DshmemError
+from dshmem_tui.details import Detail, describe
+from dshmem_tui.lanes import Lanes
+from dshmem_tui.panes.pane import Pane
+from dshmem_tui.state import State
+from dshmem_tui.widgets.reader import Reader
+from dshmem_tui.widgets.rows import Row
+
+# A key that lands this soon after a card came by itself was meant for something else.
+SETTLE_SECONDS = 0.35
+
+
+class DetailPane(Pane):
+    def __init__(self, memory: Memory, lanes: Lanes, shown: Callable[[], object]) -> None:
+        self.reader = Reader("detail")
+        super().__init__(self.reader, id="detail-pane")
+        self.detail = Detail()
+        self.row: Row | None = None  # the row that is on screen, which may lag the selection
+        self.hint = ""
+        self._memory, self._lanes, self._shown = memory, lanes, shown
+        self._asked: tuple[Row | None, State] | None = None
+        self._by_person = False
+        self._settled_at = 0.0
+
+    @property
+    def settled(self) -> bool:
+        return time.monotonic() >= self._settled_at
+
+    def unsettle(self) -> None:
+        self._settled_at = time.monotonic() + SETTLE_SECONDS
+        self.set_timer(SETTLE_SECONDS + 0.01, self.retitle)
+        self.retitle()
+
+    def retitle(self) -> None:
+        self.entitle(self.detail.title, self.hint if self.settled else "")
+
+    def follow(self, row: Row | None, state: State, hint: str, *, by_person: bool) -> None:
+        asked = self._asked
+        if asked and asked[0] is row and asked[1] is state:
+            return
+        if not asked or _key(asked[0]) != _key(row):
+            self._by_person = by_person
+        self._asked = (row, state)
+
+        def read() -> Detail:
+            try:
+                return describe(self._memory, row and row.value, state)
+            except DshmemError as error:
+                if error.code != "PROPOSAL_NOT_FOUND":  # decided elsewhere just now
+                    raise
+                return Detail()
+
+        self._lanes.load("detail", read, lambda detail: self._show(row, detail, hint))
+
+    def _show(self, row: Row | None, detail: Detail, hint: str) -> None:
+        if not self._asked or _key(self._asked[0]) != _key(row):
+            return
+        same = _key(row) == _key(self.row)
+        seals = [shown.review and shown.review.seal for shown in (self.detail, detail)]
+        self.row, self.detail, self.hint = row, detail, hint
+        if hint and (seals[0] != seals[1] if same else not self._by_person):
+            self.unsettle()
+        elif not same:
+            self._settled_at = 0.0
+        self.reader.show(detail.paragraphs, keep_place=same)
+        self.retitle()
+        self._shown()
+
+
+def _key(row: Row | None) -> object:
+    return row and (type(row.value), row.key)

@@ -1,0 +1,79 @@
+"""What the dialogs share: a titled box over the main screen, and a bar of their keys."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any, ClassVar, TypeVar
+
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Input
+
+from dshmem_tui.language import t
+from dshmem_tui.panes.pane import Pane
+from dshmem_tui.widgets.bar import Bar, key_label
+from dshmem_tui.widgets.painted import printable
+from dshmem_tui.widgets.reader import Paragraph, Reader
+
+T = TypeVar("T")
+
+
+class Dialog(ModalScreen[T | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
+
+    def __init__(
+        self, heading: str, body: Sequence[Widget], keys: Sequence[tuple[str, str, str]]
+    ) -> None:
+        """Each of `keys` is a key, its meaning and its action."""
+        super().__init__()
+        bar = Bar()
+        bar.show([key_label(*key) for key in keys], key_label("esc", t("key_close"), "close"))
+        self.box = Pane(*body, bar, classes="box")
+        self.box.entitle(heading)
+
+    def compose(self) -> ComposeResult:
+        yield self.box
+
+    def action_close(self) -> None:
+        self.finish(None)
+
+    def finish(self, result: T | None) -> None:
+        if self.is_active:
+            self.dismiss(result)
+
+    async def answer(self, app: App[Any]) -> T | None:
+        answered: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
+        app.push_screen(self, answered.set_result)
+        return await answered
+
+
+def line_input(value: str = "", placeholder: str = "") -> Input:
+    box = Input(printable(value), placeholder, compact=True, select_on_focus=False)
+    box.cursor_blink = False
+    return box
+
+
+class Ask(Dialog[str]):
+    """One line of text."""
+
+    def __init__(self, heading: str, placeholder: str = "", value: str = "") -> None:
+        self._input = line_input(value, placeholder)
+        super().__init__(heading, [self._input], [("enter", t("key_ok"), "submit")])
+
+    def on_input_submitted(self) -> None:
+        self.action_submit()
+
+    def action_submit(self) -> None:
+        self.finish(self._input.value.strip())
+
+
+class Tell(Dialog[None]):
+    """Text to read."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,enter,question_mark,？", "close")]
+
+    def __init__(self, heading: str, paragraphs: Sequence[Paragraph]) -> None:
+        reader = Reader()
+        reader.paragraphs = paragraphs
+        super().__init__(heading, [reader], [("↑↓", t("key_scroll"), "")])

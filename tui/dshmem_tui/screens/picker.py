@@ -1,0 +1,87 @@
+"""Choose a row, with a preview of it."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from textual.binding import Binding, BindingType
+from textual.events import Key
+
+from dshmem_tui.lanes import Lanes
+from dshmem_tui.language import t
+from dshmem_tui.screens.dialog import Dialog
+from dshmem_tui.widgets.reader import Paragraph, Reader
+from dshmem_tui.widgets.rows import Row, RowList
+
+
+class Picked(NamedTuple):
+    key: str
+    value: Any
+    unticked: set[Hashable]
+
+
+class Picker(Dialog[Picked]):
+    """`keys` maps each key that answers, enter among them, to its meaning."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("J", "turn(1)"),
+        Binding("K", "turn(-1)"),
+        Binding("q", "close"),
+    ]
+
+    def __init__(
+        self,
+        lanes: Lanes,
+        heading: str,
+        rows: Sequence[Row],
+        keys: Mapping[str, str],
+        preview: Callable[[Any], Sequence[Paragraph]] | None = None,
+        at: Hashable = None,
+        ticks: bool = False,
+    ) -> None:
+        self.list, self.reader = RowList(), Reader()
+        self._lanes, self._preview, self._keys, self._ticks = lanes, preview, keys, ticks
+        shown = [(key, meaning, f"pick('{key}')") for key, meaning in keys.items()]
+        shown += [("space", t("key_tick"), "tick")] * ticks + [
+            ("J/K", t("key_scroll"), "turn(1)")
+        ] * bool(preview)
+        super().__init__(heading, [self.list, self.reader] if preview else [self.list], shown)
+        self.set_class(preview is not None, "-previewed")
+        self.list.lit, self.list.empty_text = True, t("nothing_here")
+        self.list.styles.height = max(1, len(rows))
+        if ticks:
+            self.list.mark_glyphs = "✓ ", "  "
+        self._rows, self._at = rows, at
+        self._previewed: Row | None = None
+
+    def on_mount(self) -> None:
+        self.list.set_rows(self._rows)
+        self.list.moved = self._moved
+        self.list.select(self._at)
+
+    def _moved(self, rows: RowList, _by_person: bool) -> None:
+        row, preview = rows.current, self._preview
+        if row and preview and row is not self._previewed:
+            self._previewed = row
+            self._lanes.load("preview", lambda: preview(row.value), self.reader.show)
+
+    def on_key(self, event: Key) -> None:
+        if event.key in self._keys:
+            event.stop()
+            self.action_pick(event.key)
+        elif event.key == "space":
+            self.action_tick()
+
+    def on_row_list_chosen(self) -> None:
+        if "enter" in self._keys and not self._ticks:
+            self.action_pick("enter")
+
+    def action_pick(self, key: str) -> None:
+        if row := self.list.current:
+            self.finish(Picked(key, row.value, set(self.list.marks)))
+
+    def action_tick(self) -> None:
+        if self._ticks:
+            self.list.toggle_mark()
+
+    def action_turn(self, pages: int) -> None:
+        self.reader.action_turn(pages)

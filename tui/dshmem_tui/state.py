@@ -1,0 +1,58 @@
+"""Everything but the archive and the log, read in one go whenever the store changes."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from dshmem import Memory
+from dshmem.gate.budgets import Usage
+from dshmem.gate.requests import Request
+from dshmem.store.audit import Row
+from dshmem.store.copies import Problem
+from dshmem.store.entries import Entry
+from dshmem.store.page import Page
+from dshmem.store.persona import Persona
+from dshmem.store.settings import Settings
+from dshmem.store.workspace import Place
+
+_RECENT_ROWS = 20
+
+
+class State(NamedTuple):
+    place: Place
+    settings: Settings
+    page: Page
+    persona: Persona
+    entries: list[Entry]
+    usages: dict[str, Usage]
+    problems: list[Problem]
+    pending: list[Request]
+    unreviewed: list[Row]
+    last_seq: int
+    revision: object
+    changed: set[Hashable]  # ids of items and numbers of audit rows, since the state before
+
+    def same_core(self, other: "State") -> bool:
+        end = self._fields.index("pending")
+        return self[:end] == other[:end]
+
+
+def read_state(memory: Memory, place: Place, after: int | None) -> State:
+    revision = memory.revision()
+    recent = memory.audit(limit=_RECENT_ROWS, wait=False)
+    news = [row for row in recent if after is not None and row.seq > after]
+    changed: set[Hashable] = {row.seq for row in news}
+    changed |= {effect.item.id for row in news for effect in memory.effects(row.seq, 50)}
+    return State(
+        place,
+        memory.settings(),
+        memory.page(),
+        memory.persona(),
+        memory.entries(place),
+        {usage.target: usage for usage in memory.budgets(place)},
+        memory.problems(wait=False),
+        memory.pending(),
+        memory.unreviewed(),
+        recent[0].seq if recent else 0,
+        revision,
+        changed,
+    )

@@ -1,0 +1,1 @@
+"""Widgets that draw lines of plain spans, so that stored text is never markup."""

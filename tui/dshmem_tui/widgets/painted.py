@@ -1,0 +1,94 @@
+"""Styled spans, and the one place where they become cells on the screen."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from textual.strip import Strip
+from textual.widget import Widget
+
+from dshmem.store.text import visible
+
+Span = tuple[str, str]  # text, and one of STYLES
+Spans = Sequence[Span]
+
+STYLES = (
+    "plain",
+    "muted",
+    "strong",
+    "accent",
+    "good",
+    "bad",
+    "warn",
+    "match",
+    "added",
+    "removed",
+    "badge",
+    "cursor",
+)
+_WIDE = "\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+# A line may break after a space or a CJK character, but not before closing punctuation.
+_UNBROKEN = re.compile(rf"[{_WIDE}][，。、；：！？）」』”]* *|[^ {_WIDE}]+[，。、；：！？）]* *| +")
+
+
+def printable(text: str) -> str:
+    return visible(text).replace("\t", "    ").replace("\n", "␊")
+
+
+def marked(text: str, ranges: Sequence[tuple[int, int]], style: str, mark: str) -> list[Span]:
+    spans, at = [], 0
+    for start, end in ranges:
+        spans += [(text[at:start], style), (text[start:end], mark)]
+        at = end
+    return [*spans, (text[at:], style)]
+
+
+def width_of(spans: Spans) -> int:
+    return sum(cell_len(printable(text)) for text, _ in spans)
+
+
+def wrapped(spans: Spans, width: int) -> Iterator[list[Span]]:
+    line: list[Span] = []
+    used = 0
+    for text, style in spans:
+        shown = printable(text)
+        if used + (size := cell_len(shown)) <= width:
+            line.append((shown, style))
+            used += size
+            continue
+        for word in (found[0] for found in _UNBROKEN.finditer(shown)):
+            for piece in chop_cells(word, width) if cell_len(word.rstrip()) > width else [word]:
+                if used and used + cell_len(piece.rstrip()) > width:
+                    yield line
+                    line, used = [], 0
+                line.append((piece, style))
+                used += cell_len(piece)
+    yield line
+
+
+class Painted(Widget):
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"paint--{style}" for style in STYLES}
+    ALLOW_SELECT = False
+
+    def paint(self, spans: Spans, right: Spans = (), *, lit: bool = False) -> Strip:
+        """One line of the widget's width. `right` is set flush right, if there is room for it."""
+        width = self.size.width
+        back = Style(bgcolor=self._style("cursor").bgcolor) if lit else None
+        right = right if width_of(right) <= width // 2 else ()
+        room, segments = width - width_of(right), []
+        for text, style in spans:
+            shown = printable(text[: room * 4 + 1])
+            if cell_len(shown) > room:
+                shown = set_cell_size(shown, max(room - 1, 0)) + "…" * bool(room)
+            room -= cell_len(shown)
+            segments.append(Segment(shown, self._style(style, back)))
+        segments.append(Segment(" " * room, self._style("plain", back)))
+        segments += [Segment(printable(text), self._style(style, back)) for text, style in right]
+        return Strip(filter(None, segments), width).simplify()
+
+    def _style(self, name: str, back: Style | None = None) -> Style:
+        style = self.get_component_rich_style(f"paint--{name}")
+        return style + back if back and name != "match" else style

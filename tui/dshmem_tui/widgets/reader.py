@@ -1,0 +1,82 @@
+"""Scrolling text that is wrapped only as far as it is read, so that its length never shows."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import ClassVar, NamedTuple
+
+from textual.binding import Binding, BindingType
+from textual.strip import Strip
+
+from dshmem_tui.widgets.painted import Painted, Spans, width_of, wrapped
+
+
+class Paragraph(NamedTuple):
+    spans: Spans = ()
+    gutter: Spans = ()  # repeated on each wrapped line
+
+
+def plain(text: str, style: str = "plain") -> list[Paragraph]:
+    return [Paragraph([(line, style)]) for line in text.split("\n")]
+
+
+class Reader(Painted, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,j", "move(1)"),
+        Binding("up,k", "move(-1)"),
+        Binding("pagedown,space", "turn(1)"),
+        Binding("pageup", "turn(-1)"),
+        Binding("home,g", "move(-1000000)"),
+        Binding("end,G", "move(1000000)"),
+    ]
+
+    def __init__(self, id: str | None = None) -> None:  # noqa: A002
+        super().__init__(id=id)
+        self.paragraphs: Sequence[Paragraph] = ()
+        self._top = 0
+        self._rewrap()
+
+    def show(self, paragraphs: Sequence[Paragraph], *, keep_place: bool = False) -> None:
+        if not keep_place:
+            self._top = 0
+        self.paragraphs = paragraphs
+        self._rewrap()
+        self.action_move(0)
+
+    def on_resize(self) -> None:
+        self.show(self.paragraphs, keep_place=True)
+
+    def _rewrap(self) -> None:
+        self._lines: list[Spans] = []
+        self._rest = self._wrap()
+
+    def _wrap(self) -> Iterator[Spans]:
+        for spans, gutter in self.paragraphs:
+            for line in wrapped(spans, max(4, self.size.width - width_of(gutter) - 1)):
+                yield [*gutter, *line]
+
+    def _reach(self, count: int) -> int:
+        self._lines += islice(self._rest, max(0, count - len(self._lines)))
+        return len(self._lines)
+
+    def action_move(self, lines: int) -> None:
+        height, top = self.size.height, max(0, self._top + lines)
+        self._top = max(0, min(top, self._reach(top + height + 1) - height))
+        self.refresh()
+
+    def action_turn(self, pages: int) -> None:
+        self.action_move(pages * max(1, self.size.height - 1))
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(2)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-2)
+
+    def render_line(self, y: int) -> Strip:
+        at, height = self._top + y, self.size.height
+        count = self._reach(self._top + height + 1)
+        arrow = "▼" if y == height - 1 and count > at + 1 else "▲" if y == 0 and at else ""
+        line = self._lines[at] if at < count else ()
+        if line:
+            line = [*line[:-1], (line[-1][0].rstrip(), line[-1][1])]
+        return self.paint(line, [(arrow, "warn")])
