@@ -1,12 +1,15 @@
 """Times every feature beside its baseline and target: `python -m tests.bench --help`."""
 
 import argparse
+import compileall
 import os
 import platform
 import shutil
 import tempfile
 from pathlib import Path
 
+import dshmem
+import dshmem_tui
 from dshmem.memory import AGENT_SHELL_VARIABLES
 from tests.bench import corpus, library, processes, quality, terminal
 from tests.bench.timing import Bench
@@ -40,6 +43,8 @@ def main():
     options = parser.parse_args()
     for name in AGENT_SHELL_VARIABLES:
         os.environ.pop(name, None)
+    for package in (dshmem, dshmem_tui):  # as an install does
+        compileall.compile_dir(Path(package.__file__).parent, quiet=1)
     os.environ["LANG"] = "C.UTF-8"
     print(
         f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}, seed {options.seed}"

@@ -131,16 +131,16 @@ def idle(bench):
             unit="MB",
         )
         ids, sizes = [note.id for note in memory.notes()[:50]], []
-        for number in range(bench.options.changes + 1000):
+        for number in range(total := bench.options.changes + 1000):
             memory.apply(
                 Intent.of(Step("notes", "replace", ids[number % 50], title=f"Change {number}."))
             )
-            if number in (999, bench.options.changes + 999):
+            if number in (999, total - 1):
                 tui.expect(f"Change {number}.", seconds=300)
                 sizes.append(process.memory_info().rss / 1e6)
         report(
             f"memory after {bench.options.changes:,} more live changes",
-            sizes[1],
+            sizes[-1],
             ("after the first 1,000", sizes[0]),
             unit="MB",
         )

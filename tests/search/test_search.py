@@ -66,7 +66,7 @@ def test_tags_filter_and_snippets_show_the_match(memory, root):
 
 
 def reference_scores(notes, query):
-    """DESIGN's ranking, written the slow and plain way."""
+    """The ranking, written the slow and plain way."""
 
     def points(term, title, tags, body):
         return (
@@ -106,8 +106,9 @@ notes = st.tuples(texts, st.lists(words, max_size=2), texts)
     st.lists(notes, min_size=1, max_size=12),
     st.lists(words.map(lambda w: w[:9]), min_size=1, max_size=3),
     notes,
+    st.integers(1, 5),
 )
-def test_the_engine_agrees_with_a_plain_scorer(stored, typed, edited):
+def test_the_engine_agrees_with_a_plain_scorer(stored, typed, edited, first):
     def row(at, note):
         title, tags, body = note
         return at, str(at), title.encode(), "\n".join(["", *tags, ""]).encode(), body.encode()
@@ -118,5 +119,7 @@ def test_the_engine_agrees_with_a_plain_scorer(stored, typed, edited):
     stored[0] = edited
     index.update("0", [row(0, edited)])
     scores = reference_scores(stored, query)
-    ranked = [scores[int(path)] for path in index.rank(query)]
-    assert ranked == sorted(filter(any, scores), reverse=True)
+    ranking, expected = index.rank(query), sorted(filter(any, scores), reverse=True)
+    assert ranking.total == len(expected)
+    for count in (first, 99):
+        assert [scores[int(path)] for path in ranking.best(count)] == expected[:count]

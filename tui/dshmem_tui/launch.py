@@ -1,6 +1,7 @@
 """The `dshmem-tui` command."""
 
 import argparse
+import gc
 import os
 import sys
 from contextlib import ExitStack
@@ -28,8 +29,15 @@ def main() -> None:
     arguments = _arguments()
     # With the kitty keyboard protocol on, a long commit of an input method arrives as garbage.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
-    os.environ.setdefault("TEXTUAL_FPS", "120")
+    os.environ.setdefault(
+        "TEXTUAL_FPS", "250"
+    )  # frames are drawn only on a change, but wait for a tick
+    # Imports make no garbage, and collecting over them is a tenth of the time to the first frame.
+    gc.disable()
     from dshmem_tui.app import MemoryApp
+
+    gc.freeze()
+    gc.enable()
 
     with ExitStack() as stack:
         try:

@@ -1,5 +1,6 @@
 """The `dshmem` command: a thin skin over Memory."""
 
+import gc
 import io
 import sys
 
@@ -13,4 +14,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    gc.freeze()  # spares the collector a walk over every module when the process ends
     root(prog_name="dshmem")

@@ -24,8 +24,7 @@ _PROGRESS_OVER = 500
 
 
 def _progress(done: int, total: int) -> None:
-    step = max(total // (100 if sys.stderr.isatty() else 10), 1)
-    if total > _PROGRESS_OVER and (done % step == 0 or done == total):
+    if total > _PROGRESS_OVER:
         click.echo(f"\r{done}/{total}", err=True, nl=done == total)
 
 

@@ -1,11 +1,11 @@
 """Search over the store's notes: the one engine behind the TUI, the CLI and the tools."""
 
 import threading
-from collections.abc import Sequence
 from functools import cached_property
 
 from dshmem.errors import Json
 from dshmem.search.index import Index
+from dshmem.search.ranking import Ranking
 from dshmem.search.snippets import snippet
 from dshmem.search.terms import Query, parse_query
 from dshmem.store.notes import NoteInfo, body_of
@@ -36,18 +36,18 @@ class Results:
     """`hits` are the best `limit` of `total`. `page` reads any stretch of the ranking."""
 
     def __init__(
-        self, store: Store, query: Query, paths: Sequence[str], limit: int, searched: int
+        self, store: Store, query: Query, ranking: Ranking, limit: int, searched: int
     ) -> None:
-        self.query, self.total, self.searched = query, len(paths), searched
-        self._store, self._paths = store, paths
+        self.query, self.total, self.searched = query, ranking.total, searched
+        self._store, self._ranking = store, ranking
         self.hits = self.page(0, limit)
 
     def page(self, start: int, count: int) -> list[Hit]:
-        notes = self._store.copies.notes_at(self._paths[start : start + count])
+        notes = self._store.copies.notes_at(self._ranking.best(start + count)[start:])
         return [Hit(info, data, self.query) for info, data in notes]
 
     def position(self, path: str) -> int | None:
-        return self._paths.index(path) if path in self._paths else None
+        return self._ranking.position(path)
 
     def to_json(self) -> Json:
         return {"total": self.total, "hits": [hit.to_json() for hit in self.hits]}
@@ -82,5 +82,5 @@ class Archive:
             query = parse_query(text, index.tag_pattern)
             if tag:
                 query = query._replace(tags=(*query.tags, f"\n{fold(tag.strip())}\n"))
-            paths = index.rank(query)
-        return Results(self._store, query, paths, limit, len(index.paths))
+            ranking = index.rank(query)
+        return Results(self._store, query, ranking, limit, len(index.paths))

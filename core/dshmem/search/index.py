@@ -1,14 +1,15 @@
-"""Every note's folded text in memory, oldest first, and the ranking over it."""
+"""Every note's folded text in memory, oldest first, and the points that a term earns in each."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import compress, repeat
-from math import log
-from operator import add, itemgetter
+from functools import cached_property, reduce
+from itertools import accumulate, compress, repeat
+from operator import and_, itemgetter
 from typing import Any
 
-from stringzilla import contains, count
+from stringzilla import Str, contains, count
 
+from dshmem.search.ranking import Ranking, mask, places
 from dshmem.search.terms import Query
 
 TITLE_POINTS = TAG_POINTS = 3
@@ -16,7 +17,6 @@ BODY_POINTS = 50
 PHRASE_POINTS = 2
 
 _CAPPED = bytes(min(number, BODY_POINTS) for number in range(256))
-_SATURATED = [2.2 * points / (points + 1.2) for points in range(BODY_POINTS + 7)]
 _CACHED_TERMS = 128
 
 
@@ -27,27 +27,43 @@ class Index:
         ordered = sorted(rows, key=itemgetter(0, 1))
         self.paths: list[str] = [row[1] for row in ordered]
         self._created: list[int] = [row[0] for row in ordered]
-        self._heads: list[bytes] = [row[2] + row[3] for row in ordered]
+        self._titles: list[bytes] = [row[2] for row in ordered]
+        self._tags: list[bytes] = [row[3] for row in ordered]
         self._bodies: list[bytes] = [row[4] for row in ordered]
-        self._points: dict[str, bytearray] = {}
+        self._points: dict[str, bytes] = {}
 
     def update(self, path: str, rows: Iterable[Sequence[Any]]) -> None:
         """Drop a note, and put in what it has become, if anything."""
-        columns = (self.paths, self._created, self._heads, self._bodies)
+        self.paths = list(self.paths)  # a ranking that is on screen keeps the list that it had
+        columns: tuple[list[Any], ...] = (
+            self._created,
+            self.paths,
+            self._titles,
+            self._tags,
+            self._bodies,
+        )
         if path in self.paths:
             at = self.paths.index(path)
             for column in columns:
                 del column[at]
-        for created, _, title, tags, body in rows:
+        for row in rows:
             places = range(len(self.paths))
             at = bisect_left(
-                places, (created, path), key=lambda i: (self._created[i], self.paths[i])
+                places, (row[0], path), key=lambda i: (self._created[i], self.paths[i])
             )
-            self.paths.insert(at, path)
-            self._created.insert(at, created)
-            self._heads.insert(at, title + tags)
-            self._bodies.insert(at, body)
+            for column, value in zip(columns, row, strict=True):
+                column.insert(at, value)
+        for joined in ("_every_tag", "_every_title"):
+            vars(self).pop(joined, None)
         self.forget_terms()
+
+    @cached_property
+    def _every_tag(self) -> bytes:
+        return b"".join(self._tags)
+
+    @cached_property
+    def _every_title(self) -> Str:
+        return Str(b"\n".join(self._titles))
 
     def forget_terms(self) -> None:
         self._points.clear()
@@ -55,38 +71,19 @@ class Index:
     def tag_pattern(self, word: str) -> str | None:
         """The whole tag if there is one, or else any tag that starts so."""
         for pattern in (f"\n{word}\n", f"\n{word}"):
-            if any(map(contains, self._heads, repeat(pattern.encode()))):
+            if contains(self._every_tag, pattern.encode()):
                 return pattern
         return None
 
-    def rank(self, query: Query) -> list[str]:
-        """Paths, best first; newest first among equals."""
-        size = len(self.paths)
-        if query.literal or query.terms:
-            order = self._ranked(query)
-        else:
-            order = list(range(size - 1, -1, -1))
-        for pattern in query.tags:
-            heads = map(self._heads.__getitem__, order)
-            order = list(compress(order, map(contains, heads, repeat(pattern.encode()))))
-        return list(map(self.paths.__getitem__, order))
-
-    def _ranked(self, query: Query) -> list[int]:
-        literal = self._points_for(query.literal) if query.literal else bytearray()
-        first = _best_first(literal)
-        if query.terms == (query.literal,):
-            return first
-        terms = [self._points_for(term) for term in query.terms]
+    def rank(self, query: Query) -> Ranking:
+        literal = self._points_for(query.literal) if query.literal else None
+        terms = [self._points_for(term) for term in query.terms if term != query.literal]
         if query.phrase:
             terms.append(self._phrase_points(query.phrase, terms))
-        scores = [0.0] * len(self.paths)
-        for points in terms:
-            scores = _with_term(scores, points)
-        for at in first:
-            scores[at] = 0.0
-        return first + _best_first(scores)
+        filters = [_holders(self._tags, pattern.encode()) for pattern in query.tags]
+        return Ranking(self.paths, literal, terms, filters)
 
-    def _points_for(self, term: str) -> bytearray:
+    def _points_for(self, term: str) -> bytes:
         points = self._points.pop(term, None)
         if points is None:
             points = self._count(term.encode())
@@ -95,42 +92,36 @@ class Index:
             del self._points[next(iter(self._points))]
         return points
 
-    def _count(self, needle: bytes) -> bytearray:
-        counts = list(map(count, self._bodies, repeat(needle)))
+    def _count(self, needle: bytes) -> bytes:
         try:
-            points = bytearray(counts).translate(_CAPPED)
+            in_body = bytearray(map(count, self._bodies, repeat(needle))).translate(_CAPPED)
         except ValueError:  # some count does not fit a byte
-            points = bytearray(map(min, counts, repeat(BODY_POINTS)))
-        heads = self._heads
-        for at in compress(range(len(heads)), map(contains, heads, repeat(needle))):
-            title, _, tags = heads[at].partition(b"\n")
-            points[at] += TITLE_POINTS * (needle in title) + TAG_POINTS * (needle in tags)
-        return points
+            counts = map(count, self._bodies, repeat(needle))
+            in_body = bytearray(map(min, counts, repeat(BODY_POINTS)))
+        points = int.from_bytes(in_body) + TITLE_POINTS * int.from_bytes(self._in_title(needle))
+        if contains(self._every_tag, needle):
+            points += TAG_POINTS * int.from_bytes(_holders(self._tags, needle))
+        return points.to_bytes(len(in_body))
 
-    def _phrase_points(self, phrase: str, terms: list[bytearray]) -> bytearray:
-        """Only notes that hold the rarest term can hold the phrase."""
-        needle, points = phrase.encode(), bytearray(len(self.paths))
-        rarest = max(terms, key=lambda points: points.count(0))
-        candidates = list(compress(range(len(points)), rarest))
-        for column in (self._bodies, self._heads):
-            texts = map(column.__getitem__, candidates)
-            for at in compress(candidates, map(contains, texts, repeat(needle))):
+    def _in_title(self, needle: bytes) -> bytes:
+        """Few titles hold a term, so this finds the matches and counts the lines between them."""
+        found = bytearray(len(self.paths))
+        *between, _ = self._every_title.split(needle)
+        for at in accumulate(map(count, between, repeat(b"\n"))):
+            found[at] = 1
+        return bytes(found)
+
+    def _phrase_points(self, phrase: str, terms: list[bytes]) -> bytes:
+        """Only notes that hold every term can hold the phrase."""
+        size, needle = len(self.paths), phrase.encode()
+        points = bytearray(size)
+        candidates = list(compress(places(size), reduce(and_, map(mask, terms)).to_bytes(size)))
+        for column in (self._bodies, self._titles):
+            found = map(contains, map(column.__getitem__, candidates), repeat(needle))
+            for at in compress(candidates, found):
                 points[at] = PHRASE_POINTS
-        return points
+        return bytes(points)
 
 
-def _with_term(scores: list[float], points: bytearray) -> list[float]:
-    size = len(points)
-    holders = size - points.count(0)
-    rarity = log(1 + (size - holders + 0.5) / (holders + 0.5))
-    worth = [rarity * saturated for saturated in _SATURATED]
-    if holders > size / 2:
-        return list(map(add, scores, map(worth.__getitem__, points)))
-    for at in compress(range(size), points) if holders else ():
-        scores[at] += worth[points[at]]
-    return scores
-
-
-def _best_first(scores: Sequence[float]) -> list[int]:
-    newest_first = compress(range(len(scores) - 1, -1, -1), reversed(scores))
-    return sorted(newest_first, key=scores.__getitem__, reverse=True)
+def _holders(texts: list[bytes], needle: bytes) -> bytes:
+    return bytes(map(contains, texts, repeat(needle)))

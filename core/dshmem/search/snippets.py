@@ -7,7 +7,6 @@ from itertools import islice
 from dshmem.store.text import fold, one_line
 
 _BEFORE = 24
-_CHUNK = 256
 
 Span = tuple[int, int]
 
@@ -15,7 +14,7 @@ Span = tuple[int, int]
 def _unfolded(text: str, offset: int) -> int:
     """The place in a text that an offset in its folded form stands for."""
     at = 0
-    for size in (_CHUNK, 1):
+    for size in (256, 16, 1):
         while at < len(text) and (width := len(fold(text[at : at + size]))) <= offset:
             offset, at = offset - width, at + size
     return min(at, len(text))

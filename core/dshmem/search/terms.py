@@ -13,8 +13,47 @@ MAX_TERMS = 128
 
 _CJK = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
 # The marks of Indic and South-East Asian scripts are parts of words, though `\w` leaves them out.
-_RUN = re.compile(rf"([{_CJK}]+)|((?:[^\W_{_CJK}]|[\u0900-\u0963\u0966-\u0eff])+)")
+_RUN = rf"([{_CJK}]+)|((?:[^\W_{_CJK}]|[\u0900-\u0963\u0966-\u0eff])+)"
 _COMPOUND = re.compile(r"[a-z0-9]+(?:[._/-][a-z0-9]+)+|[a-z]+(?:\+\+|#)")
+# Notes state things, so the words that make a question are rare in them and would weigh heavily.
+_ASKING = frozenset(
+    [
+        "what",
+        "when",
+        "where",
+        "which",
+        "who",
+        "whom",
+        "whose",
+        "why",
+        "how",
+        "do",
+        "does",
+        "did",
+        "is",
+        "are",
+        "was",
+        "were",
+        "has",
+        "have",
+        "had",
+        "would",
+        "could",
+        "should",
+        "什么",
+        "怎么",
+        "怎样",
+        "如何",
+        "哪里",
+        "哪些",
+        "哪个",
+        "多少",
+        "是谁",
+        "为什",
+        "为何",
+        "是否",
+    ]
+)
 _stemmers = threading.local()
 
 
@@ -50,17 +89,18 @@ def parse_query(text: str, tag_pattern: Callable[[str], str | None]) -> Query:
 
 
 def _terms(text: str, *, stem: bool) -> tuple[str, ...]:
-    terms = dict.fromkeys(_pieces(text, stem))
+    pieces = list(_pieces(text))
     # A lone letter is in nearly every note, and says nothing beside other terms.
-    telling = [term for term in terms if len(term) > 1 or not "a" <= term <= "z"]
-    return tuple(telling or terms)[:MAX_TERMS]
+    telling = [p for p in pieces if p not in _ASKING and (len(p) > 1 or not "a" <= p <= "z")]
+    terms = map(_stem_prefix, telling or pieces) if stem else telling or pieces
+    return tuple(dict.fromkeys(terms))[:MAX_TERMS]
 
 
-def _pieces(text: str, stem: bool) -> Iterator[str]:
-    for run, word in _RUN.findall(text):
+def _pieces(text: str) -> Iterator[str]:
+    for run, word in re.findall(_RUN, text):
         if run:
             yield from (run[at : at + 2] for at in range(len(run) - 1))
-        yield run or (_stem_prefix(word) if stem else word)
+        yield run or word
     yield from _COMPOUND.findall(text)
 
 

@@ -47,7 +47,10 @@ class Contents:
         with self._guard:
             self._catch_up()
             if path not in self._top:
-                self._top[path] = parse(path, self._copies.usable(path))
+                copies = self._copies
+                self._top[path] = (
+                    copies.settings() if path == CONFIG else parse(path, copies.usable(path))
+                )
             return self._top[path]
 
     def page(self) -> Page:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from dshmem.errors import DshmemError, unreadable
@@ -9,7 +10,8 @@ from dshmem.store.disk import Reading
 from dshmem.store.files import Parsed, kind_of, parse
 from dshmem.store.ledger import Ledger
 from dshmem.store.notes import Note, NoteInfo
-from dshmem.store.text import digest, fold
+from dshmem.store.settings import Settings
+from dshmem.store.text import digest, fold, one_line
 
 _COLUMNS = "id, path, title, tags, created, updated, workspace, session"
 _INFO = f"SELECT {_COLUMNS} FROM notes"
@@ -33,8 +35,13 @@ class Copy(NamedTuple):
     data: bytes | None = None
 
 
+@lru_cache(4096)
+def _tags(text: str) -> tuple[str, ...]:
+    return tuple(json.loads(text))
+
+
 def _info(row: Sequence[Any]) -> NoteInfo:
-    return NoteInfo._make((*row[:3], tuple(json.loads(row[3])), *row[4:8]))
+    return NoteInfo._make((*row[:3], _tags(row[3]), *row[4:8]))
 
 
 def _within(folder: str) -> tuple[str, str]:
@@ -85,6 +92,10 @@ class Copies:
         sql = "SELECT path, iif(problem IS NULL, data, good) FROM files WHERE path > ? AND path < ?"
         return self._ledger.rows(sql, *_within(folder))
 
+    def settings(self) -> Settings:
+        """The last good settings, kept checked so that reading them needs no YAML parser."""
+        return Settings(json.loads(self._ledger.get("settings") or "{}"))
+
     def problem(self, path: str) -> DshmemError | None:
         text = self._ledger.value("SELECT problem FROM files WHERE path = ?", path)
         return Problem.load(text).error if text else None
@@ -117,7 +128,9 @@ class Copies:
             "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)",
             *(path, reading.signature, rev, fault and Problem(path, fault).dump(), data, good),
         )
-        if isinstance(parsed, Note):
+        if isinstance(parsed, Settings):
+            self._ledger.put("settings", json.dumps(parsed.given))
+        elif isinstance(parsed, Note):
             self._record_note(parsed, len(data or b""))
         elif kind_of(path) == "notes":
             self._ledger.run("DELETE FROM notes WHERE path = ?", path)
@@ -132,7 +145,7 @@ class Copies:
         )
         self._ledger.run(
             "INSERT OR REPLACE INTO folded VALUES (?, ?, ?, ?, ?)",
-            *(info.path, info.created, fold(info.title).encode()),
+            *(info.path, info.created, fold(one_line(info.title)).encode()),
             *(fold("\n".join(("", *info.tags, ""))).encode(), fold(note.text).encode()),
         )
 

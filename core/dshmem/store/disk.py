@@ -68,20 +68,26 @@ def staged_name(target: Path) -> Path:
     return target.with_name(f".{digest(target.name)}{STAGED}")
 
 
-def write(file: Path, data: bytes, mode: int = 0o600) -> None:
-    """Write a new file through to the disk."""
+def write(file: Path, data: bytes, mode: int = 0o600, *, sync: bool = True) -> None:
+    """Write a new file through to the disk or, without `sync`, leave that to `sync_file`."""
     remove(file)
     try:
         with open(file, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as stream:
             stream.write(data)
             stream.flush()
-            os.fsync(stream.fileno())
+            if sync:
+                os.fsync(stream.fileno())
         if mode != 0o600:
             os.chmod(file, mode)
     except OSError as error:
         remove(file)
         error.filename = error.filename or str(file)
         raise
+
+
+def sync_file(file: Path) -> None:
+    with open(file, "r+b", buffering=0) as stream:
+        os.fsync(stream.fileno())
 
 
 def mode_of(file: Path) -> int:

@@ -18,6 +18,8 @@ from dshmem.store.files import Change
 
 Progress = Callable[[int, int], None]
 
+_BATCH = 250
+
 
 @dataclass
 class Commit:
@@ -68,18 +70,28 @@ class Journal:
     def begin(self, commit: Commit, progress: Progress | None = None) -> None:
         try:
             disk.write(self._draft, commit.dump())
-            for done, change in enumerate(commit.changes):
-                if change.after is not None:
-                    target = self._target(change)
-                    disk.make_folder(target.parent)
-                    disk.write(disk.staged_name(target), change.after, disk.mode_of(target))
+            for start in range(0, len(commit.changes), _BATCH):
+                self._stage(commit.changes[start : start + _BATCH])
                 if progress:
-                    progress(done + 1, len(commit.changes))
+                    progress(min(start + _BATCH, len(commit.changes)), len(commit.changes))
             self._sync(commit)
             self._move(self._draft, self._commit)
         except BaseException:
             self._discard(commit, self._draft)
             raise
+
+    def _stage(self, changes: list[Change]) -> None:
+        """New files are synced after all are written, which lets the disk do them together."""
+        new = []
+        for change in changes:
+            if change.after is not None:
+                target = self._target(change)
+                staged, exists = disk.staged_name(target), change.before is not None
+                disk.make_folder(target.parent)
+                disk.write(staged, change.after, disk.mode_of(target), sync=exists)
+                new += [] if exists else [staged]
+        for staged in new:
+            disk.sync_file(staged)
 
     def swap_in(self, commit: Commit) -> None:
         """Editors ignore the lock, so each file is checked just before it is replaced."""

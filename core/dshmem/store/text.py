@@ -19,7 +19,7 @@ _SUSPECT = re.compile(
     "|[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u2028-\u202e"
     "\u2060-\u206f\u3164\ud800-\udfff\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb\U000e0000-\U000e0fff]"
 )
-_ORDINARY = re.compile(
+_ORDINARY = (
     "\U0001f3f4"
     f"|(?<=[{_JOINED}])[\u061c\u200c-\u200f]"
     f"|(?<![\u061c\u200c-\u200f])[\u061c\u200e\u200f][{_JOINED}]"
@@ -95,15 +95,19 @@ def one_line(text: str, limit: int | None = None) -> str:
     return flat if len(flat) <= limit and len(text) <= limit * 4 else flat[: limit - 1] + "…"
 
 
+def _is_ordinary(suspect: re.Match[str]) -> bool:
+    return bool(re.compile(_ORDINARY).match(suspect.string, suspect.start()))
+
+
 def has_hidden(text: str) -> bool:
-    return any(not _ORDINARY.match(text, found.start()) for found in _SUSPECT.finditer(text))
+    return any(not _is_ordinary(found) for found in _SUSPECT.finditer(text))
 
 
 def visible(text: str) -> str:
     """Replace each character that could hide or reorder text with a symbol that names it."""
 
     def symbol(found: re.Match[str]) -> str:
-        if _ORDINARY.match(text, found.start()):
+        if _is_ordinary(found):
             return found[0]
         code = ord(found[0])
         return chr(0x2400 + code) if code < 0x20 else f"‹U+{code:04X}›"

@@ -15,11 +15,11 @@ from dshmem.store.files import FOLDERS, is_memory_path
 from dshmem.store.journal import Progress
 from dshmem.store.store import Store
 
-_TICK_MS = 2000
-_STEP_MS = 15
+_TICK_MS = 4000
+_STEP_MS = 20  # a change shows in one to two steps, and each step wakes the thread
 _SETTLE_SECONDS = 0.15
 _INDEX_SECONDS = 3.0
-_SCAN_SHARE = 0.001  # of one core, for the full checks that find what no notification told
+_SCAN_SHARE = 0.0004  # of one core, for the full checks that find what no notification told
 
 
 class Watcher(threading.Thread):

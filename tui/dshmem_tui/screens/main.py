@@ -30,6 +30,7 @@ from dshmem_tui.widgets.rows import RowList
 IDLE_SECONDS = 3.0
 _FRESH_SECONDS = 8.0
 _PROGRESS_OVER = 500
+_DETAIL_DELAY = 0.04
 _COLUMNS_FROM, _STACKED_FROM, _TINY_BELOW = 96, 34, 22
 
 
@@ -157,9 +158,18 @@ class MainScreen(Screen[None]):
         )
 
     def _moved(self, rows: RowList, by_person: bool) -> None:
-        if rows is self.active and self.state:
+        if rows is not self.active:
+            return
+        if self.archive.box.has_focus and not by_person:
+            # While the person types, the results are painted first and the detail a moment later.
+            self.set_timer(_DETAIL_DELAY, lambda: self._show_selection(by_person=False))
+        else:
+            self._show_selection(by_person=by_person)
+
+    def _show_selection(self, *, by_person: bool) -> None:
+        if self.state:
             hint = self.frame.card_hint(self.selection, self.state)
-            self.detail.follow(rows.current, self.state, hint, by_person=by_person)
+            self.detail.follow(self.active.current, self.state, hint, by_person=by_person)
             self.update_frame()
 
     def update_frame(self) -> None:
