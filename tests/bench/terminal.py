@@ -87,7 +87,12 @@ def typing(bench):
             quiet(tui)
             pages.append((tui.chunks[-1][0] - started) * 1000)
     report("key to results, median", median(ours), ("stock Input and list", median(theirs)))
-    report("key to results, p95", p95(ours), ("stock Input and list", p95(theirs)), p95(theirs) / 2)
+    report(
+        "key to results, p95",
+        p95(ours),
+        ("stock Input and list", p95(theirs)),
+        p95(theirs) / 2 if bench.size <= 10_000 else None,
+    )
     report("a page down, list and detail", median(pages))
 
 

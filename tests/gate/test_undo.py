@@ -132,3 +132,16 @@ def test_forget_leaves_no_trace_in_any_byte(auto, memory, root, kind):
     assert len(memory.history(memory.item("Projects"))) == 2
     with fails("INVALID_INPUT"):
         memory.undo(memory.audit()[0].seq)
+
+
+def test_forget_spares_what_only_shares_its_words(auto, memory):
+    auto.add("Python")
+    note = auto.note("Deployment", "## Steps to reproduce\nmine").data["id"]
+    other = auto.note("Deployment of Python", "## Steps to reproduce\ntheirs").data["id"]
+    deleted = auto.call("memory_delete", id=other).data["seq"]
+    request = auto.add("Deployment uses Python \x1b").request
+    memory.forget(memory.item(memory.entries()[0].id))
+    memory.forget(memory.item(note))
+    memory.undo(deleted)
+    assert [kept.id for kept in memory.notes()] == [other]
+    assert [waiting.id for waiting in memory.pending()] == [request.id]

@@ -247,7 +247,7 @@ def test_a_dsh_core_memory_folder_opens_in_place(tmp_path):
     )
     (root / "MEMORY.md").write_text(PAGE, encoding="utf-8")
     (root / "PERSONA.md").write_text(
-        "---\nenabled: true\npreset: warm\n---\n\n# copy of the preset\nmine\n"
+        "---\nenabled: true\npreset: warm\nupdated: 2026-09-01\n---\n\n# copy of the preset\nmine\n"
     )
     (root / "index.json").write_text("untouched")
     before = memory_files(root)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dshmem import DshmemError, Memory
 from dshmem.errors import Json
-from dshmem.gate.intent import Actor, Intent, Step, set_settings
+from dshmem.gate.intent import Actor, Intent, Step
 from dshmem.gate.policy import TOOL
 from dshmem.store import times
 from dshmem.store.entries import LAYERS
@@ -112,24 +112,17 @@ CALLS: tuple[tuple[str, Json], ...] = (
 def furnish(home: Path, language: str) -> None:
     (home / "memory").mkdir(parents=True)
     (home / "memory" / "MEMORY.md").write_text(_PAGE, encoding="utf-8")
-    with Memory(home, via="demo") as memory:
-        memory.apply(set_settings({("language",): language, ("writePolicy",): "auto"}))
-        for number, (layer, text) in enumerate(_ENTRIES):
-            extra = {"id": f"00000000-0000-4000-8000-{number:012}"}
-            memory.submit(
-                Intent.of(
-                    Step("entry", "add", text=text, layer=LAYERS[layer], place=PLACE, extra=extra)
-                ),
-                AGENT,
-            )
-        for number, (title, tag, text) in enumerate(_NOTES):
-            dated = {"created": times.now() - (len(_NOTES) - number) * 3 * times.DAY_MS}
-            memory.submit(
-                Intent.of(Step("notes", "add", "", text, title, [tag], place=PLACE, extra=dated)),
-                AGENT,
-            )
-        memory.keep(memory.unreviewed())
-        memory.apply(set_settings({("writePolicy",): "ask"}))
+    (home / "memory" / "config.yaml").write_text(f"language: {language}\n", encoding="utf-8")
+    steps = []
+    for number, (layer, text) in enumerate(_ENTRIES):
+        extra: Json = {"id": f"00000000-0000-4000-8000-{number:012}"}
+        steps.append(Step("entry", "add", text=text, layer=LAYERS[layer], place=PLACE, extra=extra))
+    for number, (title, tag, text) in enumerate(_NOTES):
+        extra = {"created": times.now() - (len(_NOTES) - number) * 3 * times.DAY_MS}
+        steps.append(Step("notes", "add", "", text, title, [tag], place=PLACE, extra=extra))
+    with Memory(home, via="tui") as memory:
+        for step in steps:
+            memory.approve(memory.submit(Intent.of(step), AGENT).data["requestId"])
 
 
 def _act(home: Path, stopping: threading.Event) -> None:

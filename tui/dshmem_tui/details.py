@@ -43,7 +43,7 @@ def facts(*parts: object) -> Paragraph:
 
 
 def warning(text: str) -> Paragraph:
-    return Paragraph([(text, "warn")], [("! ", "warn")])
+    return Paragraph([(text, "warn")], [("! ", "warn")], hanging=True)
 
 
 def tag_text(tags: Iterable[str]) -> str:
@@ -114,7 +114,9 @@ def card(memory: Memory, request: Request) -> Detail:
         where = other.item.where(say) if other.item else t("also_pending")
         paragraphs.append(
             Paragraph(
-                [(one_line(other.text, 160), "plain"), (f"  {where}", "muted")], [("≈ ", "warn")]
+                [(one_line(other.text, 160), "plain"), (f"  {where}", "muted")],
+                [("≈ ", "warn")],
+                hanging=True,
             )
         )
     waiting = (t("agent_waiting"), "good") if request.waiting else (t("agent_gone_on"), "muted")

@@ -148,7 +148,10 @@ class Bridge:
     def _question(self, request_id: str) -> Json:
         (review,), say = self._memory.review(request_id), self._memory.say
         flags = [f"⚠ {say(f'common.flag_{flag}')}" for flag in review.request.flags]
-        shown = visible(masked_diff(review.effects, say))
+        # The web UI runs the lines together, where a bare + or - would pass for part of the text.
+        signs = {"+ ": say("model.ask_adds"), "- ": say("model.ask_removes")}
+        lines = visible(masked_diff(review.effects, say)).split("\n")
+        shown = "\n".join(signs.get(line[:2], line[:2]) + line[2:] for line in lines)
         if len(shown) > _PROMPT_CHARS:
             shown = shown[:_PROMPT_CHARS] + say("model.ask_cut", count=len(shown) - _PROMPT_CHARS)
         reason = "\n".join([say("model.ask", id=request_id), *flags, shown])

@@ -1,5 +1,6 @@
 """Forget: erase an item from the files, the ledger and the snapshots. It cannot be undone."""
 
+from dshmem.errors import Json
 from dshmem.gate.draft import Draft
 from dshmem.gate.gate import Gate
 from dshmem.gate.intent import Actor, Step
@@ -9,23 +10,30 @@ from dshmem.store.audit import Row
 from dshmem.store.items import Item, items_in
 from dshmem.store.journal import Commit
 from dshmem.store.page import Page, same_title
+from dshmem.store.scratch import edit_draft
 from dshmem.store.store import Store
 
+_QUOTED_LINES = 20
 
-def _every_text(store: Store, item: Item) -> list[str]:
-    """All that the item has said, in any version."""
+
+def _traces(store: Store, item: Item) -> Json:
+    """All that the item has said in any version, and the parts that a snapshot or diff shows."""
     rows = store.ledger.rows("SELECT before, after FROM changes WHERE path = ?", item.path)
     versions = {item}
     for data in {side for row in rows for side in row}:
         found = items_in(item.path, data)
         versions.update(i for i in found if item.kind != "core" or same_title(i.id, item.id))
     texts = {version.text for version in versions}
-    if item.kind == "core":
-        return sorted({line for text in texts for line in text.split("\n") if line.strip()})
-    # The audit log quotes the start of a note, and a diff shows its lines one by one.
-    texts |= {text[:300] for text in texts} | {v.title for v in versions} | {item.id}
-    texts |= {line for text in texts for line in text.split("\n")[:20] if len(line) >= 20}
-    return sorted(filter(str.strip, texts))
+    lines = {line for text in texts for line in text.split("\n")[:_QUOTED_LINES]}
+    if item.kind == "core":  # a section is written a line at a time
+        texts = lines = {line for text in texts for line in text.split("\n")}
+    elif item.kind == "notes":
+        lines |= {item.id, *(version.title for version in versions)}
+    return {"texts": sorted(filter(_has_words, texts)), "quotes": sorted(filter(_has_words, lines))}
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def forget(gate: Gate, item: Item, via: str) -> Outcome:
@@ -38,11 +46,12 @@ def forget(gate: Gate, item: Item, via: str) -> Outcome:
         elif Page(draft.text(item.path)).find(item.id):
             plan_step(draft, Step("core", "remove", item.id))
         store.mirror.check([item.path])
+        store.scratch.drop_draft(edit_draft(item.id))
         order = {
             "path": item.path,
             "item": item.id,
             "section": item.id if item.kind == "core" else None,
-            "texts": _every_text(store, item),
+            **_traces(store, item),
         }
         targeting = [
             r

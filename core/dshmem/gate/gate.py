@@ -152,6 +152,7 @@ class Gate:
             workspace=actor.place.workspace,
             track=track,
             scope=scope,
+            item=next((effect.before.id for effect in effects if effect.before), ""),
             text=text[:_REFUSED_CHARS],
         )
 

@@ -13,7 +13,7 @@ REFUSED = "refused"
 EXTERNAL = "external"
 KINDS = ("core", "entry", "notes", "persona", "settings", EXTERNAL, REFUSED, READ)
 
-_SCAN_ROWS = 20_000
+_SCAN_ROWS = 5000
 
 
 class Row(NamedTuple):
@@ -166,7 +166,8 @@ def _conditions(wanted: Filter) -> tuple[str, list[str]]:
         tests.append("session = ?")
         values.append(wanted.session)
     if wanted.text:
-        tests.append("(text || ' ' || reason || ' ' || item || ' ' || action) LIKE ? ESCAPE '\\'")
+        columns = ("text", "reason", "item")
+        tests.append("(" + " OR ".join(f"{name} LIKE ? ESCAPE '\\'" for name in columns) + ")")
         escaped = wanted.text[:1000].replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_")
-        values.append(f"%{escaped}%")
+        values += [f"%{escaped}%"] * len(columns)
     return "".join(f" AND {test}" for test in tests), values

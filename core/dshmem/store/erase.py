@@ -10,13 +10,21 @@ from dshmem.store.ledger import Ledger
 from dshmem.store.page import PAGE, Page
 from dshmem.store.text import decode, encode
 
-# A text this short occurs by chance, so only the item's own rows go.
-_DISTINCT_BYTES = 6
+# A shorter text turns up inside others by chance, so it counts only where it stands alone.
+_DISTINCT_BYTES = 16
+
+
+def _framed(text: str, before: str, after: str) -> str:
+    return text if len(text.encode()) >= _DISTINCT_BYTES else before + text + after
+
+
+def _in_json(text: str) -> str:
+    return _framed(json.dumps(text, ensure_ascii=False)[1:-1], '"', '"')
 
 
 def erase_from_ledger(ledger: Ledger, order: Json) -> None:
-    """`order` names the item's path, its section if it is one, and every text that it has had."""
-    path, section, texts = order["path"], order["section"], order["texts"]
+    """`order` names the item, every text that it has had, and the parts that logs may quote."""
+    path, section = order["path"], order["section"]
     blank = "UPDATE audit SET text = '', reason = '', detail = '', item = '' WHERE"
     if section is None:
         ledger.run(f"{blank} seq IN (SELECT seq FROM changes WHERE path = ?)", path)
@@ -26,16 +34,20 @@ def erase_from_ledger(ledger: Ledger, order: Json) -> None:
     else:
         _cut_section(ledger, section)
     ledger.run(f"{blank} item = ?", order["item"])
-    for text in texts:
-        if len(text.encode()) < _DISTINCT_BYTES:
-            ledger.run(f"{blank} kind = 'read' AND instr(text, ?)", text)
-            continue
-        ledger.run(f"{blank} instr(text || reason, ?) OR instr(detail, ?)", text, _in_json(text))
+    for quote in order["quotes"]:
+        ledger.run(f"{blank} kind = 'read' AND instr(text, ?)", quote)
+        ledger.run(
+            f"{blank} kind = 'refused' AND instr(text || char(10), ?)", _framed(quote, " ", "\n")
+        )
+    for text in order["texts"]:
+        alone = _framed(text, "\n", "\n")
+        lines = "char(10) || text || char(10) || reason || char(10)"
+        ledger.run(f"{blank} instr({lines}, ?) OR instr(detail, ?)", alone, _in_json(text))
         # Earlier homes of the text, such as the entry that a note was made from.
         ledger.run(
             "DELETE FROM changes WHERE (instr(before, ?1) OR instr(after, ?1)) AND NOT EXISTS"
             " (SELECT 1 FROM files WHERE path = changes.path AND instr(data, ?1))",
-            text.encode(),
+            alone.encode(),
         )
     ledger.run("UPDATE sessions SET block = NULL, state = NULL")
     ledger.bump("forgets")
@@ -62,17 +74,13 @@ def _cut_section(ledger: Ledger, title: str) -> None:
 
 def erase_from_folder(private: Path, order: Json) -> None:
     """Requests, drafts and set-aside ledgers that hold the item."""
-    needles = [
-        form.encode()
-        for text in order["texts"]
-        if len(text.encode()) >= _DISTINCT_BYTES
-        for form in (text, _in_json(text))
-    ]
-    for pattern in ("queue/*.json", "drafts/*.json", "*.corrupt-*"):
+    in_json = [_in_json(text).encode() for text in order["texts"]]
+    raw = [text.encode() for text in order["texts"]]
+    for pattern, needles in (
+        ("queue/*.json", in_json),
+        ("drafts/*.json", in_json),
+        ("*.corrupt-*", raw),
+    ):
         for file in private.glob(pattern):
             if any(map(file.read_bytes().__contains__, needles)):
                 disk.remove(file)
-
-
-def _in_json(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)[1:-1]

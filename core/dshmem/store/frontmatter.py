@@ -84,12 +84,13 @@ class Document:
             else:
                 lines.append(line)
         head = "".join(f"{line}\n" for line in lines if line is not None)
-        rest = self.text[self._body_at :]
+        fence, rest = self.text[self._end : self._body_at], self.text[self._body_at :]
+        if body and self.body:
+            rest = rest.replace(self.body, body, 1)
+        elif body not in (None, self.body):
+            fence, rest = fence.rstrip("\n") + "\n", "\n" * bool(fence) + f"{body}\n"
         if not self._body_at:
-            return f"---\n{head}---\n\n" + (rest if body in (None, self.body) else f"{body}\n")
-        fence = self.text[self._end : self._body_at]
-        if body not in (None, self.body):
-            fence, rest = fence.rstrip("\n") + "\n", f"\n{body}\n"
+            return f"---\n{head}---\n\n{rest}"
         return self.text[: self._start] + head + fence + rest
 
 

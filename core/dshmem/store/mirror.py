@@ -23,6 +23,7 @@ from dshmem.store.ledger import Ledger
 _SMALL_FOLDER = 200
 _TRUSTED_SECONDS = 1.0
 _BATCH = 250
+_TURN_SECONDS = 0.003  # between batches, so that whoever waits for the lock gets it
 _CLOCK_TICK_MS = 30  # two edits this close together can leave the same stamp
 
 
@@ -102,6 +103,8 @@ class Mirror:
             if len(paths) > _BATCH or self._differences(batch):
                 with self._lock(), self._ledger.transaction():
                     seq = self._absorb(self._differences(batch), seq)
+            if len(paths) > _BATCH:
+                time.sleep(_TURN_SECONDS)
             if progress:
                 progress(start + len(batch), len(paths))
 

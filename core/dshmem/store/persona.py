@@ -51,7 +51,7 @@ def parse_persona(text: str) -> Persona:
         )
     if enabled is None and document.get("enabled"):
         raise unreadable("error.persona_enabled", path=PERSONA, value=document.get("enabled"))
-    if preset != CUSTOM and document.get("writer") != "dshmem":
+    if preset != CUSTOM and document.get("updated") and document.get("writer") != "dshmem":
         # dsh-core-memory keeps a readable copy of its preset on lines that start with `#`.
         custom = trim("\n".join(line for line in custom.split("\n") if not line.startswith("#")))
     return Persona(enabled is not False, preset, custom)

@@ -34,6 +34,10 @@ class Scratch:
         _save(self._preferences, self.preferences() | values)
 
 
+def edit_draft(item_id: str) -> str:
+    return f"edit:{item_id}"
+
+
 def request_draft(request_id: str) -> str:
     return f"request:{request_id}"
 

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 PRIVATE = ".dshmem"
 _LOCK_SECONDS = 120
+_READER_SECONDS = 0.1
 
 T = TypeVar("T")
 
@@ -137,8 +138,13 @@ class Store:
         if self.ledger.replaced() or (self._unwritable and self._came_back()):
             self._connect()
         if not self._unwritable and self._journal.unfinished() and not self._depth:
-            with self.locked():
-                pass
+            try:
+                with self.locked(_READER_SECONDS):
+                    pass
+            except DshmemError as error:
+                if error.key != "error.busy":
+                    raise
+                return  # a long import is under way, and the copies show the store before it
         self.mirror.check_top_files()
         self.mirror.check_folder(ENTRIES)
 
@@ -180,7 +186,7 @@ class Store:
         return stack
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, seconds: float = _LOCK_SECONDS) -> Iterator[None]:
         """Exclude other threads and processes, and first finish what a crashed one began."""
         if not self._depth and (self._unwritable or self.ledger.replaced()):
             self._lay_out()
@@ -188,9 +194,9 @@ class Store:
         if self._unwritable:
             raise self._unwritable
         try:
-            self._file_lock.acquire(_LOCK_SECONDS, poll_interval=0.002)
+            self._file_lock.acquire(seconds, poll_interval=0.002)
         except TimeoutError:
-            raise DshmemError("STORE_BUSY", "error.busy", seconds=_LOCK_SECONDS) from None
+            raise DshmemError("STORE_BUSY", "error.busy", seconds=seconds) from None
         self._held.depth = self._depth + 1
         try:
             if (

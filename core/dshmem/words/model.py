@@ -96,6 +96,8 @@ Replace what is outdated instead of adding beside it. Never save secrets, passin
     ),
     "held": (" It was flagged, as it {why}.", "它被标记的原因：{why}。"),
     "ask": ("dshmem request {id}: save this to memory?", "dshmem 请求 {id}：要存入记忆吗？"),
+    "ask_adds": ("[ADD] ", "【新增】"),
+    "ask_removes": ("[REMOVE] ", "【删除】"),
     "ask_cut": (
         "\n… and {count} more characters. dshmem-tui shows all of it.",
         "\n……另有 {count} 个字符。完整内容见 dshmem-tui。",

@@ -6,7 +6,7 @@ from dshmem.gate.intent import Intent, Step
 from dshmem.store.entries import LAYERS
 from dshmem.store.items import Item
 from dshmem.store.persona import CUSTOM, MAX_CUSTOM_CHARS
-from dshmem.store.scratch import request_draft
+from dshmem.store.scratch import edit_draft, request_draft
 from dshmem_tui.flows.common import state_of
 from dshmem_tui.language import say, t
 from dshmem_tui.screens.editor import Editor, Form, Values
@@ -48,7 +48,11 @@ def editing(main: MainScreen, item: Item) -> Form:
         main.memory.apply(Intent.of(step), main.place)
 
     return Form(
-        f"edit:{item.id}", item.where(say), values, save, _budget(main, item.target, len(item.text))
+        edit_draft(item.id),
+        item.where(say),
+        values,
+        save,
+        _budget(main, item.target, len(item.text)),
     )
 
 

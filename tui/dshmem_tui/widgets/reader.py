@@ -12,7 +12,8 @@ from dshmem_tui.widgets.painted import Painted, Spans, width_of, wrapped
 
 class Paragraph(NamedTuple):
     spans: Spans = ()
-    gutter: Spans = ()  # repeated on each wrapped line
+    gutter: Spans = ()
+    hanging: bool = False  # the gutter is shown once, not on each wrapped line
 
 
 def plain(text: str, style: str = "plain") -> list[Paragraph]:
@@ -50,9 +51,10 @@ class Reader(Painted, can_focus=True):
         self._rest = self._wrap()
 
     def _wrap(self) -> Iterator[Spans]:
-        for spans, gutter in self.paragraphs:
-            for line in wrapped(spans, max(4, self.size.width - width_of(gutter) - 1)):
-                yield [*gutter, *line]
+        for spans, gutter, hanging in self.paragraphs:
+            indent = width_of(gutter)
+            for number, line in enumerate(wrapped(spans, max(4, self.size.width - indent - 1))):
+                yield [*([(" " * indent, "plain")] if hanging and number else gutter), *line]
 
     def _reach(self, count: int) -> int:
         self._lines += islice(self._rest, max(0, count - len(self._lines)))
