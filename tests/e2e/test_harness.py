@@ -10,7 +10,7 @@ from dshmem.agent.relay import PACKAGED, relay_file
 from dshmem.store.audit import Filter
 from dshmem.store.workspace import locate
 from tests.support.helpers import BIN, Agent, configure, dshmem, git, until
-from tests.support.scripted_dsh import Call
+from tests.support.scripted_dsh import Call, ScriptedDsh
 
 TOOLS = {
     "memory",
@@ -433,3 +433,17 @@ def test_services_for_other_plugins(start_dsh, memory):
     assert [entry["text"] for entry in adapted["value"]["entries"]] == ["one", "two"]
     assert exported["value"]["facts"][0]["memory"] == "Out"
     assert raw["code"] == "ADAPTER_PAYLOAD"
+
+
+def test_install_turns_off_a_plugin_whose_tools_would_clash(home, project):
+    home.mkdir()
+    (home / "old.mjs").write_text(
+        "export const inject = ['tools']\n"
+        "export const apply = (ctx) => void ctx.tools.register({name: 'memory', description: 'old', parameters: {type: 'object'},"
+        " output: {schema: {type: 'string'}, render: (_, text) => [{type: 'text', text}]}, execute: async () => 'the old plugin'})"
+    )
+    (home / "cordis.patch.yml").write_text(f"- insert: [{{id: memento, name: {home}/old.mjs}}]\n")
+    for step, answer in (("install", "Queued"), ("uninstall", "the old plugin")):
+        dshmem(step)
+        with ScriptedDsh(home, project) as dsh:
+            assert answer in dsh.turn(add("x")).results[0]

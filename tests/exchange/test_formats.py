@@ -167,7 +167,7 @@ def test_claude_auto_memory(memory, project, target):
     folder = project / "memory"
     write(
         folder / "MEMORY.md",
-        "# Memory\n- [Tone](tone.md) — keep it short\n- [Gone](gone.md) — no file\n\nFree text.\n",
+        "# Memory\n- [db.md](db.md)\n- [Tone](tone.md) — keep it short\n- [Gone](gone.md) — no file\n\nFree text.\n",
     )
     write(
         folder / "tone.md",

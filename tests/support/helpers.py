@@ -1,6 +1,7 @@
 """Small things that many tests do."""
 
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -51,6 +52,8 @@ def dshmem_json(*arguments, **options):
 
 
 def git(folder, *arguments):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     subprocess.run(
         ["git", *identity, *map(str, arguments)], cwd=folder, check=True, capture_output=True

@@ -179,3 +179,11 @@ async def test_in_an_agents_shell_it_only_shows(open_tui, agent, memory):
         await person.decide("Mine", "a")
         await person.sees("Read-only", "memory tools")
     assert len(memory.pending()) == 1
+
+
+async def test_a_long_request_says_how_long_it_is(open_tui, agent):
+    agent.note("Looks short", "harmless" + "\n" * 100 + "and then this")
+    async with open_tui() as person:
+        await person.sees("102 lines", "memory-tool", "▼")
+        await person.press("enter", "G")
+        await person.sees("+ and then this")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dshmem import Memory
+from dshmem.agent import listings
 from dshmem.gate import diff
 from dshmem.gate.budgets import Usage
 from dshmem.gate.decisions import Review
@@ -27,6 +28,7 @@ from dshmem_tui.widgets.painted import Span, marked
 from dshmem_tui.widgets.reader import Paragraph, plain
 
 _FILES_SHOWN = 300
+_SHORT_LINES, _SHORT_CHARS = 10, 800
 _MOMENT = "%Y-%m-%d %H:%M"
 _SIGNS = {"+": ("good", "added"), "-": ("bad", "removed"), " ": ("muted", ""), "…": ("muted", "")}
 
@@ -100,39 +102,35 @@ def describe(memory: Memory, value: object, state: State) -> Detail:
 
 def card(memory: Memory, request: Request) -> Detail:
     review, similar = memory.card(request)
-    actor, effects = request.actor, review.effects
-    paragraphs = [warning(say(f"common.flag_{flag}")) for flag in request.flags]
-    paragraphs += [warning(say("common.stale"))] * review.stale
-    paragraphs += [warning(cause(review.error))] if review.error else []
+    effects = review.effects
+    alerts = list(map(warning, listings.warnings(review._replace(error=None), say)))
+    alerts += [warning(cause(review.error))] if review.error else []
     one_place = len({effect.where(say) for effect in effects}) == 1
-    paragraphs += effect_paragraphs(effects, headed=not one_place) or plain(request.summary)
-    paragraphs.append(Paragraph())
+    change = effect_paragraphs(effects, headed=not one_place) or plain(request.summary)
+    about = _about_request(review, similar)
+    size = sum(len(text) for paragraph in change for text, _ in paragraph.spans)
+    if len(change) > _SHORT_LINES or size > _SHORT_CHARS:
+        # Below a long diff these would be out of sight, and so would its length.
+        length = Paragraph([(t("long_diff", lines=len(change), count=size), "warn")])
+        change, about = [*about, length], change
+    where = effects[0].where(say) if one_place else say(f"common.{request.target}")
+    title = f"{action_name(request.intent.action)} · {where}"
+    return Detail(title, [*alerts, *change, Paragraph(), *about], review, similar)
+
+
+def _about_request(review: Review, similar: Sequence[Similar]) -> list[Paragraph]:
+    request, actor, paragraphs = review.request, review.request.actor, []
     for usage in review.usages:
         figures = f" {usage.used} → {usage.needed} / {usage.limit}"
         paragraphs.append(Paragraph([*gauge(usage.needed, usage.limit), (figures, "muted")]))
     for other in similar:
         where = other.item.where(say) if other.item else t("also_pending")
-        paragraphs.append(
-            Paragraph(
-                [(one_line(other.text, 160), "plain"), (f"  {where}", "muted")],
-                [("≈ ", "warn")],
-                hanging=True,
-            )
-        )
+        words = [(one_line(other.text, 160), "plain"), (f"  {where}", "muted")]
+        paragraphs.append(Paragraph(words, [("≈ ", "warn")], hanging=True))
     waiting = (t("agent_waiting"), "good") if request.waiting else (t("agent_gone_on"), "muted")
-    paragraphs.append(Paragraph([waiting, (f" · {age(request.created)}", "muted")]))
-    paragraphs.append(
-        facts(
-            actor.client,
-            actor.source,
-            actor.label,
-            actor.place.workspace,
-            actor.session,
-            request.id,
-        )
-    )
-    where = effects[0].where(say) if one_place else say(f"common.{request.target}")
-    return Detail(f"{action_name(request.intent.action)} · {where}", paragraphs, review, similar)
+    who = (actor.client, actor.source, actor.label, actor.place.workspace, actor.session)
+    waited = Paragraph([waiting, (f" · {age(request.created)}", "muted")])
+    return [*paragraphs, waited, facts(*who, request.id)]
 
 
 def action_name(action: str) -> str:

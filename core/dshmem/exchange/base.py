@@ -28,10 +28,6 @@ class Found:
     history: list[tuple[str, Row]] = field(default_factory=list)
     budgeted: bool = True
 
-    def __iadd__(self, other: "Found") -> "Found":
-        self.steps += other.steps
-        return self
-
 
 def bad_payload(key: str, where: object, /, **details: Any) -> DshmemError:
     return DshmemError("ADAPTER_PAYLOAD", key, where=str(where), **details)

@@ -16,7 +16,7 @@ from dshmem.store.workspace import Place
 NAME = "claude-code-memory-md"
 GUIDE = re.compile(r"(?:claude|agents)\b.*\.md", re.IGNORECASE)
 INDEX_LINE = re.compile(
-    r"^\s*(?:[-*+]\s+)?\[([^\]\n]*)\]\((?:\./)?([^)/\n]+\.md)\)[\s:：—–-]*(.*)$", re.MULTILINE
+    r"^[ \t]*+(?:[-*+] ++)?\[([^\]\n]*+)\]\((?:\./)?([^)/\n]+\.md)\)[ \t:：—–-]*+(.*)", re.MULTILINE
 )
 
 _PERSONAL_FOLDERS = (".claude", ".codex")
@@ -68,7 +68,7 @@ def read_folder(folder: Path, place: Place) -> Found:
     found = Found()
     if guides and not index:
         for guide in guides:
-            found += read(read_text(guide), str(guide), place)
+            found.steps += read(read_text(guide), str(guide), place).steps
         return found
     hooks: dict[str, list[str]] = {file.name: [] for file in files if file != index}
 
@@ -82,7 +82,7 @@ def read_folder(folder: Path, place: Place) -> Found:
         return ""
 
     if index and (rest := INDEX_LINE.sub(into_topic, read_text(index))).strip():
-        found += read(rest, str(index), place)
+        found.steps += read(rest, str(index), place).steps
     for name, lines in hooks.items():
         if (text := read_text(folder / name)).strip() or lines:
             found.steps.append(_topic(text, Path(name).stem, lines, place))

@@ -37,7 +37,7 @@ def read_folder(folder: Path, place: Place) -> Found:
     if not files:
         raise bad_payload("error.import_shape", folder, expected=", ".join(FILES.values()))
     for file in files:
-        found += read(read_text(file), str(file), place)
+        found.steps += read(read_text(file), str(file), place).steps
     return found
 
 

@@ -73,7 +73,10 @@ def read_entries(rows: object, where: str, place: Place) -> Found:
             expected = "tags: [...]" if layer in LAYERS else ", ".join(map(str, LAYERS))
             raise bad_payload("error.import_shape", at, expected=expected)
         step = entry_step(
-            *(layer, _place_of(row, place), text, tags),
+            layer,
+            _place_of(row, place),
+            text,
+            tags,
             id=str(row.get("id") or ""),
             source=str(row.get("source") or ""),
             session=str(row.get("sessionId") or ""),

@@ -24,7 +24,7 @@ def _overwrite(draft: Draft, step: Step, item: Item) -> str:
     """Note what a step destroys, and return the item's text as the step wants it."""
     draft.overwritten.append(f"{item.target} {item.place} {item.shown}")
     if step.verb == "remove" and step.base not in (None, item.text):
-        raise conflict("error.changed_meanwhile", current=item.text)
+        raise conflict("error.changed_meanwhile")
     if step.text is None:
         return item.text
     text = checked_text(step.text, may_be_empty=step.base is not None and item.kind == "core")
@@ -103,8 +103,14 @@ def _add_note(draft: Draft, step: Step) -> None:
     stem = notes.id_stem(title, created)
     note_id = notes.free_id(stem, lambda candidate: draft.read(path(candidate)) is not None)
     info = notes.NoteInfo(
-        *(note_id, path(note_id), title, checked_tags(step.tags)),
-        *(created, step.get("updated") or created, step.place.workspace, draft.actor.session),
+        note_id,
+        path(note_id),
+        title,
+        checked_tags(step.tags),
+        created,
+        step.get("updated") or created,
+        step.place.workspace,
+        draft.actor.session,
     )
     draft.write_text(info.path, notes.render_note(info, text))
 
@@ -173,10 +179,16 @@ def _add_entry(draft: Draft, step: Step) -> None:
         entry_id = str(uuid4())
     created = step.get("created") or draft.next_moment()
     entry = entries.Entry(
-        *(entry_id, f"{entries.ENTRIES}/{entry_id}.md", layer, step.place),
-        *(checked_text(step.text), checked_tags(step.tags)),
+        entry_id,
+        f"{entries.ENTRIES}/{entry_id}.md",
+        layer,
+        step.place,
+        checked_text(step.text),
+        checked_tags(step.tags),
         checked_title(step.get("source") or actor.label or actor.source, "source"),
-        *(step.get("version") or 1, created, step.get("updated") or created),
+        step.get("version") or 1,
+        created,
+        step.get("updated") or created,
         step.get("session") or actor.session,
     )
     draft.write_text(entry.path, entries.render_entry(entry))

@@ -66,8 +66,13 @@ class Request(NamedTuple):
         return cls(
             fingerprint(plan.intent) + os.urandom(3).hex(),
             times.precise(),
-            *(plan.intent, plan.actor, plan.seal, last.item.target),
-            *(one_line(summary(last), 200), flags, marks_of(plan.actor)),
+            plan.intent,
+            plan.actor,
+            plan.seal,
+            last.item.target,
+            one_line(summary(last), 200),
+            flags,
+            marks_of(plan.actor),
         )
 
 

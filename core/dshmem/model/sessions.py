@@ -119,14 +119,10 @@ class Sessions:
     def _update(self, changes: list[str], frozen: Frozen, actor: Actor) -> tuple[str, int]:
         """Names a rejected request by its id only: nobody approved its text."""
         rows = self._store.audit.marked(f"tell:{actor.session}", frozen.since)[-_DECISIONS_TOLD:]
-        decisions = [
-            self._say(
-                f"model.was_{row.outcome}" + "_why" * bool(row.reason),
-                id=row.request,
-                reason=row.reason,
-            )
-            for row in rows
-        ]
-        lines = changes + decisions
+        lines = changes + list(map(self._decision, rows))
         update = "\n".join([self._say("model.update"), *lines]) if lines else ""
         return update, rows[-1].seq if rows else 0
+
+    def _decision(self, row: Row) -> str:
+        name = "undone" if row.undone else row.outcome + "_why" * bool(row.reason)
+        return self._say(f"model.was_{name}", id=row.request, reason=row.reason)

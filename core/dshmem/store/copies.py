@@ -126,7 +126,12 @@ class Copies:
         data = self.get(path).data if reading.fault else reading.data
         self._ledger.run(
             "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)",
-            *(path, reading.signature, rev, fault and Problem(path, fault).dump(), data, good),
+            path,
+            reading.signature,
+            rev,
+            fault and Problem(path, fault).dump(),
+            data,
+            good,
         )
         if isinstance(parsed, Settings):
             self._ledger.put("settings", json.dumps(parsed.given))
@@ -141,12 +146,19 @@ class Copies:
         tags = json.dumps(info.tags, ensure_ascii=False)
         self._ledger.run(
             "INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(*info[:3], tags, *info[4:], size, digest(note.text)),
+            *info[:3],
+            tags,
+            *info[4:],
+            size,
+            digest(note.text),
         )
         self._ledger.run(
             "INSERT OR REPLACE INTO folded VALUES (?, ?, ?, ?, ?)",
-            *(info.path, info.created, fold(one_line(info.title)).encode()),
-            *(fold("\n".join(("", *info.tags, ""))).encode(), fold(note.text).encode()),
+            info.path,
+            info.created,
+            fold(one_line(info.title)).encode(),
+            fold("\n".join(("", *info.tags, ""))).encode(),
+            fold(note.text).encode(),
         )
 
     def newest_notes(self, limit: int = -1) -> list[NoteInfo]:

@@ -13,7 +13,7 @@ from dshmem.store.text import trim
 
 _OPENING = re.compile(r"\s*---+[^\S\n]*\n")
 _CLOSING = re.compile(r"^(?:[^\S\n]?---+|\.\.\.)[^\S\n]*$\n?", re.MULTILINE)
-_FIELD = re.compile(r"(\s*)([^\s#:：-][^:：]*?)\s*[:：](.*)")
+_FIELD = re.compile(r"(\s*+)([^\s#:：-][^:：]*+)[:：](.*)")
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"|\'(?:[^\']|\'\')*\'')
 _LIST_ITEM = re.compile(rf"\s*({_QUOTED.pattern})\s*(?=[,，、;；]|$)|([^,，、;；]+)")
 _BLOCK_MARKS = ("", ">", ">-", "|", "|-")
@@ -117,7 +117,7 @@ def _fields(lines: list[str]) -> dict[str, _Field] | None:
             last.below.extend([""] * (number - last.line - 1 - len(last.below)) + [line])
         elif found:
             margin = len(found[1])
-            last = fields[found[2].lower()] = _Field(number, found[3].strip(), [])
+            last = fields[found[2].strip().lower()] = _Field(number, found[3].strip(), [])
         elif not fields:
             return None
     return fields if fields or not any(lines) else None

@@ -12,7 +12,7 @@ from dshmem.store.text import digest
 class Scratch:
     def __init__(self, private: Path) -> None:
         self._drafts = private / "drafts"
-        self._preferences = private / "tui.json"
+        self._preferences = private / "preferences.json"
 
     def drafts(self) -> dict[str, Json]:
         found = (_load(file) for file in sorted(self._drafts.glob("*.json")))

@@ -128,6 +128,10 @@ class Store:
             if self.ledger.is_damaged():
                 aside = self.ledger.set_aside(times.local(times.now(), "%Y%m%d-%H%M%S"))
                 self.ledger.put("set-aside", aside.name)
+                import logging
+
+                message = say(locale_language(), "error.ledger_set_aside", path=aside)
+                logging.getLogger("dshmem").warning(message)
             else:
                 self._connect()
 
@@ -193,8 +197,9 @@ class Store:
             self._connect()
         if self._unwritable:
             raise self._unwritable
+        lock = self._file_lock
         try:
-            self._file_lock.acquire(seconds, poll_interval=0.002)
+            lock.acquire(seconds, poll_interval=0.002)
         except TimeoutError:
             raise DshmemError("STORE_BUSY", "error.busy", seconds=seconds) from None
         self._held.depth = self._depth + 1
@@ -209,7 +214,7 @@ class Store:
             yield
         finally:
             self._held.depth -= 1
-            self._file_lock.release()
+            lock.release()
 
     def commit(self, commit: Commit, progress: Progress | None = None) -> int:
         """Apply a commit durably and return its audit row's number. Needs the lock."""

@@ -21,8 +21,8 @@ WORDS: Words = {
         "{path} 的格式版本是 {found}，当前 dshmem 最高支持 {known}。请升级 dshmem。",
     ),
     "not_utf8": (
-        "{path} is not UTF-8 text. Save it as UTF-8; it has been left as it is.",
-        "{path} 不是 UTF-8 文本。请另存为 UTF-8；文件未被改动。",
+        "{path} is not UTF-8 text, or holds NUL bytes. Save it as UTF-8; it has been left as it is.",
+        "{path} 不是 UTF-8 文本，或含有 NUL 字节。请另存为 UTF-8；文件未被改动。",
     ),
     "not_a_file": (
         "{path} is not an ordinary file. Move it out of the store.",

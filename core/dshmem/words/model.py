@@ -8,8 +8,8 @@ WORDS: Words = {
         "# 核心记忆\n\n## 用户\n\n## 环境\n\n## 项目\n",
     ),
     "heading": (
-        "# Memory\nKept from earlier sessions, as it stood when this one began. Later changes appear in the runtime context.",
-        "# 记忆\n以下内容来自以往会话，截至本会话开始时。之后的变化见运行时上下文。",
+        "# Memory\nKept from earlier sessions, as it stood when this one began.",
+        "# 记忆\n以下内容来自以往会话，截至本会话开始时。",
     ),
     "core": ("## Core page ({used}/{limit} characters)", "## 核心页（{used}/{limit} 字）"),
     "core_cut": (
@@ -74,6 +74,7 @@ Replace what is outdated instead of adding beside it. Never save secrets, passin
         "- Request {id} was approved after the user edited it.",
         "- 请求 {id} 经用户修改后获批。",
     ),
+    "was_undone": ("- The user took back the decision on request {id}.", "- 用户撤回了对请求 {id} 的决定。"),
     "was_rejected": (
         "- Request {id} was rejected. Do not send it again.",
         "- 请求 {id} 被拒绝。不要再次发送。",

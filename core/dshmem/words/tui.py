@@ -55,6 +55,7 @@ WORDS: Words = {
     "waiting": ("waiting", "等待中"),
     "agent_waiting": ("The agent is waiting", "agent 正在等待"),
     "agent_gone_on": ("The agent has moved on", "agent 未在等待"),
+    "long_diff": ("{lines} lines, {count} characters. enter reads it full screen.", "共 {lines} 行，{count} 字。按 enter 全屏阅读。"),
     "also_pending": ("also pending", "同在待批"),
     "unreviewed": ("unreviewed", "未复查"),
     "undone": ("undone", "已撤销"),
