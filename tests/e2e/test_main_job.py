@@ -30,7 +30,7 @@ def bin_folder(request, tmp_path_factory):
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(REPOSITORY / name, source)
     subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
-    pip = [folder / "venv/bin/pip", "-q"]
+    pip = [folder / "venv/bin/pip", "-q", "--no-cache-dir"]
     if request.param == "wheel":
         subprocess.run([*pip, "wheel", "--no-deps", "-w", folder, source], check=True)
         target = next(folder.glob("dshmem-*.whl"))

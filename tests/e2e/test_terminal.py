@@ -117,3 +117,12 @@ def test_a_killed_tui_leaves_no_agent_waiting(memory, root):
         tui.expect("The agent is waiting")
         tui.process.kill()
         assert "Queued" in waiting.result()
+
+
+def test_a_first_load_shows_progress(home):
+    for number in range(8000):
+        write_note(home / "memory", f"n{number}", f"Note {number}", "x")
+    with Terminal() as tui:
+        tui.expect(" 8000 ")
+        assert re.search(rb"working \d+%", tui.output)
+        tui.expect_gone("working")

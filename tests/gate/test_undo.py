@@ -145,3 +145,11 @@ def test_forget_spares_what_only_shares_its_words(auto, memory):
     memory.undo(deleted)
     assert [kept.id for kept in memory.notes()] == [other]
     assert [waiting.id for waiting in memory.pending()] == [request.id]
+
+
+def test_undoing_a_merge_from_one_items_history_brings_all_back(auto, memory):
+    auto.add("one")
+    auto.add("two")
+    merged = auto.call("memory", action="consolidate", matches=["one", "two"], text="both").data
+    memory.undo(merged["seq"], path=memory.item(merged["id"]).path)
+    assert auto.texts == ["one", "two"]

@@ -93,7 +93,7 @@ def test_list_and_search_limits(auto, memory, root, tmp_path):
     assert [
         len(auto.call("memory_list", **more).data["notes"]) for more in ({}, {"limit": 999})
     ] == [15, 100]
-    assert auto.call("memory_list", tag="ops").data["total"] == 60
+    assert [auto.call("memory_list", tag=tag).data["total"] for tag in ("ops", "#OPS")] == [60, 60]
     assert "Foreign (" in auto.call("memory_list").text
     assert "from project blog" in auto.call("memory_list").text
     assert [

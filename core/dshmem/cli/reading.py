@@ -30,12 +30,13 @@ from dshmem.store.workspace import locate
 @limit_option
 @json_option
 def list_(tag: str, entries: bool, limit: int | None, as_json: bool) -> None:
-    memory, here, wanted = open_memory(), locate(), fold(tag.strip())
+    memory, here = open_memory(), locate()
+    wanted = {fold(tag.strip()), fold(tag.strip()).removeprefix("#")}
     if entries:
-        found = [e for e in memory.entries() if not tag or wanted in map(fold, e.tags)][:limit]
+        found = [e for e in memory.entries() if not tag or wanted & set(map(fold, e.tags))][:limit]
         rows, lines = (e.to_json() for e in found), map(listings.entry_line, found)
     else:
-        notes = [n for n in memory.notes() if not tag or wanted in map(fold, n.tags)][:limit]
+        notes = [n for n in memory.notes() if not tag or wanted & set(map(fold, n.tags))][:limit]
         rows = (note.to_json() for note in notes)
         lines = map(partial(note_line, place=here, say=memory.speaker(), dated=True), notes)
     show_json(list(rows)) if as_json else show_lines(lines, memory)

@@ -18,6 +18,7 @@ from dshmem.store.page import PAGE
 from dshmem.store.settings import CONFIG
 from dshmem.store.text import decode
 
+_INDIVISIBLE = ("consolidate", "move")  # half of one of these would lose the text
 _STAMPS = ("updated", "version", "session")
 
 
@@ -73,14 +74,15 @@ class Undo:
     def _undo(self, rows: list[Row], via: str, gesture: str, path: str | None = None) -> Outcome:
         draft, commit = Draft(self._store, Actor(via)), Commit(Row())
         for row in rows:
-            changes = self._store.audit.changes(row.seq, path=path)
+            only = None if row.action in _INDIVISIBLE else path
+            changes = self._store.audit.changes(row.seq, path=only)
             if row.undone:
                 raise conflict("error.already_undone", seq=row.seq)
             if not (changes or row.detail):
                 raise invalid("error.cannot_undo", seq=row.seq)
             for change in reversed(changes):
                 _revert(draft, change)
-            if len(changes) >= row.files or not path:
+            if len(changes) >= row.files or not only:
                 commit.flags += [("undone", row.seq, 1), ("unreviewed", row.seq, 0)]
                 self._restore_queue_and_flags(row, commit)
         plan = Plan(draft, Intent("undo", ()))

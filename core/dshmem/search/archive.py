@@ -80,7 +80,8 @@ class Archive:
         with self._guard:
             index = self._current()
             query = parse_query(text, index.tag_pattern)
-            if tag:
-                query = query._replace(tags=(*query.tags, f"\n{fold(tag.strip())}\n"))
+            if name := fold(tag.strip()):
+                name = name if index.tag_pattern(name) else name.removeprefix("#")
+                query = query._replace(tags=(*query.tags, f"\n{name}\n"))
             ranking = index.rank(query)
         return Results(self._store, query, ranking, limit, len(index.paths))

@@ -73,7 +73,9 @@ def newer_format(path: Path, found: object, known: int) -> DshmemError:
 
 
 def _connect(target: str | Path) -> sqlite3.Connection:
-    return sqlite3.connect(target, 30, isolation_level=None, check_same_thread=False, uri=True)
+    return sqlite3.connect(
+        target, timeout=30, isolation_level=None, check_same_thread=False, uri=True
+    )
 
 
 class Ledger:

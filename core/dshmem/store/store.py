@@ -65,8 +65,8 @@ class Store:
         self._connect()
         if new:
             self.mirror.adopt()
-        if not self._unwritable and any(self._litter()):
-            with self.locked():
+        if not self._unwritable and (self._journal.unfinished() or any(self._litter())):
+            with suppress(DshmemError), self.locked(_READER_SECONDS):  # busy: nothing has crashed
                 for file in self._litter():
                     disk.remove(file)
 

@@ -56,7 +56,7 @@ class Picker(Dialog[Picked]):
     def on_mount(self) -> None:
         self.list.set_rows(self._rows)
         self.list.moved = self._moved
-        self.list.select(self._at)
+        self.list.go(0) if self._at is None else self.list.select(self._at)
 
     def _moved(self, rows: RowList, _by_person: bool) -> None:
         row, preview = rows.current, self._preview

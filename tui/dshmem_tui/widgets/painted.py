@@ -7,6 +7,7 @@ from typing import ClassVar
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
+from textual.binding import Binding
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -28,6 +29,14 @@ STYLES = (
     "removed",
     "badge",
     "cursor",
+)
+MOVING_KEYS = (
+    Binding("down,j", "move(1)"),
+    Binding("up,k", "move(-1)"),
+    Binding("pagedown", "turn(1)"),
+    Binding("pageup", "turn(-1)"),
+    Binding("home,g", "move(-1000000000)"),
+    Binding("end,G", "move(1000000000)"),
 )
 _WIDE = "\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 # A line may break after a space or a CJK character, but not before closing punctuation.

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 from textual.binding import Binding, BindingType
 from textual.strip import Strip
 
-from dshmem_tui.widgets.painted import Painted, Spans, width_of, wrapped
+from dshmem_tui.widgets.painted import MOVING_KEYS, Painted, Spans, width_of, wrapped
 
 
 class Paragraph(NamedTuple):
@@ -21,14 +21,7 @@ def plain(text: str, style: str = "plain") -> list[Paragraph]:
 
 
 class Reader(Painted, can_focus=True):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "move(1)"),
-        Binding("up,k", "move(-1)"),
-        Binding("pagedown,space", "turn(1)"),
-        Binding("pageup", "turn(-1)"),
-        Binding("home,g", "move(-1000000)"),
-        Binding("end,G", "move(1000000)"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*MOVING_KEYS, Binding("space", "turn(1)")]
 
     def __init__(self, id: str | None = None) -> None:  # noqa: A002
         super().__init__(id=id)

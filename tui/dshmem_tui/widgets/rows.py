@@ -3,12 +3,12 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.events import Click
 from textual.message import Message
 from textual.strip import Strip
 
-from dshmem_tui.widgets.painted import Painted, Spans, wrapped
+from dshmem_tui.widgets.painted import MOVING_KEYS, Painted, Spans, wrapped
 
 
 class Row(NamedTuple):
@@ -20,14 +20,7 @@ class Row(NamedTuple):
 
 
 class RowList(Painted, can_focus=True):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "move(1)"),
-        Binding("up,k", "move(-1)"),
-        Binding("pagedown", "turn(1)"),
-        Binding("pageup", "turn(-1)"),
-        Binding("home,g", "move(-1000000000)"),
-        Binding("end,G", "move(1000000000)"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*MOVING_KEYS]
 
     class Chosen(Message):
         """A double click."""
