@@ -1,5 +1,6 @@
 """The main screen: wires the panes to the store, and keys to flows."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Hashable
 from importlib import import_module
@@ -9,6 +10,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
+from textual.geometry import Size
 from textual.message import Message
 from textual.screen import Screen
 
@@ -31,11 +33,12 @@ IDLE_SECONDS = 3.0
 _FRESH_SECONDS = 8.0
 _PROGRESS_OVER = 500
 _DETAIL_DELAY = 0.04
+_FIRST_PAINT_SECONDS = 0.1
 _COLUMNS_FROM, _STACKED_FROM, _TINY_BELOW = 96, 34, 22
 
 
 class MainScreen(Screen[None]):
-    AUTO_FOCUS = "#core"
+    AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(c.keys, f"do('{c.name}')", id=c.name) for c in COMMANDS
     ]
@@ -66,14 +69,17 @@ class MainScreen(Screen[None]):
             rows.moved, rows.fresh = self._moved, self._fresh
 
     def compose(self) -> ComposeResult:
+        self._fit(self.app.size)
         yield from self.frame.above
         yield Container(self.core, self.archive, self.approvals, id="panes")
         yield self.detail
         yield self.frame.footer
 
-    def on_mount(self) -> None:
-        self.activate(self.active)
+    async def on_mount(self) -> None:
+        # Waiting a moment for the state saves painting the panes empty first.
         self.reload()
+        await asyncio.wait(self.lanes.tasks, timeout=_FIRST_PAINT_SECONDS)
+        self.activate(self.active, by_person=False)
         self.set_interval(20, self._tick)
 
     def _tick(self) -> None:
@@ -200,7 +206,10 @@ class MainScreen(Screen[None]):
         self.action_do("zoom")
 
     def on_resize(self, event: events.Resize) -> None:
-        width, height = event.size
+        self._fit(event.size)
+
+    def _fit(self, size: Size) -> None:
+        width, height = size
         layout = (
             "-columns"
             if width >= _COLUMNS_FROM
