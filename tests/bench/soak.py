@@ -40,7 +40,7 @@ def write(home, name):
                         "memory",
                         action="consolidate",
                         matches=[text for text in agent.texts if text.endswith("字")][-2:],
-                        text=token.ljust(300, "字"),
+                        text=f"{token} merged".ljust(300, "字"),
                     )
                 with suppress(DshmemError):
                     agent.add(token.ljust(200, "字"))
