@@ -42,6 +42,13 @@ class Selection(NamedTuple):
     def items(self) -> list[Item]:
         return list(filter(None, map(as_item, self.values)))
 
+    @property
+    def item(self) -> Item:
+        """The item under the cursor, whatever is marked."""
+        item = as_item(self.value)
+        assert item
+        return item
+
     def holds(self, *kinds: type) -> bool:
         return isinstance(self.value, kinds)
 

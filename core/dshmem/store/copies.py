@@ -165,9 +165,6 @@ class Copies:
         sql = f"{_INFO} ORDER BY created DESC, path DESC LIMIT ?"
         return list(map(_info, self._ledger.rows(sql, limit)))
 
-    def note_count(self) -> int:
-        return int(self._ledger.value("SELECT count(*) FROM notes"))
-
     def note_at(self, path: str) -> NoteInfo | None:
         return next(map(_info, self._ledger.rows(f"{_INFO} WHERE path = ?", path)), None)
 

@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 import click
-from textual.app import SuspendNotSupported
 
 from dshmem import DshmemError
 from dshmem.gate import intent, moves
@@ -20,6 +19,7 @@ from dshmem_tui.commands import Selection, as_item
 from dshmem_tui.flows import forms, review
 from dshmem_tui.flows.common import apply, option, pick, pick_destination
 from dshmem_tui.language import say, t
+from dshmem_tui.outside import run_editor
 from dshmem_tui.screens.editor import Values
 from dshmem_tui.screens.main import MainScreen
 from dshmem_tui.widgets.reader import plain
@@ -34,7 +34,7 @@ async def edit(main: MainScreen, selection: Selection, *, outside: bool = False)
     elif isinstance(value, Persona):
         form = forms.custom_persona(main)
     else:
-        form = forms.editing(main, selection._replace(marked=[]).items[0])
+        form = forms.editing(main, selection.item)
     return await forms.fill_in(main, form, outside=outside)
 
 
@@ -45,13 +45,10 @@ async def edit_outside(main: MainScreen, selection: Selection) -> None:
 def _edit_file(main: MainScreen, path: str) -> None:
     """The file itself, in $EDITOR. It is logged like any other outside edit."""
     main.memory.require_person()
-    failure = t("no_outside_editor") if is_memory_path(path) else t("needs_edit")
+    failure = t("needs_edit")
     if is_memory_path(path):
-        with suppress(SuspendNotSupported), main.app.suspend():
-            try:
-                failure = click.edit(filename=str(main.memory.root / path)) or ""
-            except (click.ClickException, OSError, ValueError) as error:
-                failure = str(error)
+        file = str(main.memory.root / path)
+        _, failure = run_editor(main.app, lambda: click.edit(filename=file))
     if failure:
         main.lanes.complain(failure)
 
@@ -106,7 +103,7 @@ def copy(main: MainScreen, selection: Selection) -> None:
 
 
 async def forget(main: MainScreen, selection: Selection) -> None:
-    item = selection._replace(marked=[]).items[0]
+    item = selection.item
     rows = [option(False, t("forget_no")), option(True, t("forget_yes"))]
     about = [*plain(say("common.forget_sure"), "warn"), *plain(item.shown[:2000])]
     picked = await pick(main, t("key_forget"), rows, preview=lambda _: about)

@@ -53,9 +53,7 @@ async def filter(main: MainScreen, selection: Selection) -> None:  # noqa: A001
 
 async def history(main: MainScreen, selection: Selection) -> None:
     memory, value = main.memory, selection.value
-    item = (
-        of_persona(value) if isinstance(value, Persona) else selection._replace(marked=[]).items[0]
-    )
+    item = of_persona(value) if isinstance(value, Persona) else selection.item
     rows = list(map(audit_row, await main.lanes.run(lambda: memory.history(item))))
     heading = f"{t('key_history')} · {item.title or one_line(item.text, 40)}"
     picked = await pick(

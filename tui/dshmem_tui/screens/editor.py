@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import ClassVar, NamedTuple
 
 import click
-from textual.app import SuspendNotSupported
 from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
 
@@ -16,6 +14,7 @@ from dshmem.store.text import trim, visible
 from dshmem_tui.details import diff_paragraphs, warning
 from dshmem_tui.lanes import Lanes
 from dshmem_tui.language import cause, t
+from dshmem_tui.outside import run_editor
 from dshmem_tui.screens.dialog import Dialog, line_input
 from dshmem_tui.widgets.reader import Paragraph, Reader, plain
 
@@ -152,14 +151,8 @@ class Editor(Dialog[bool]):
         self.finish(None)
 
     def action_outside(self) -> None:
-        edited: str | None = None
-        failure = t("no_outside_editor")
-        # `suspend` does not restore the screen after an exception, so none may pass through it.
-        with suppress(SuspendNotSupported), self.app.suspend():
-            try:
-                edited, failure = click.edit(self.area.text + "\n", extension=".md"), ""
-            except (click.ClickException, OSError, ValueError) as error:
-                failure = str(error)
+        text = self.area.text + "\n"
+        edited, failure = run_editor(self.app, lambda: click.edit(text, extension=".md"))
         if failure:
             self._tell([warning(failure)])
         elif edited is not None:
