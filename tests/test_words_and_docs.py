@@ -7,10 +7,10 @@ from string import Formatter
 
 import pytest
 
-from dshmem.agent.command import VERBS
 from dshmem.cli import root
 from dshmem.exchange.formats import IMPORT_FORMATS
-from dshmem.model.schemas import ARGUMENTS
+from dshmem.hosts.dsh.command import VERBS
+from dshmem.prompting.schemas import ARGUMENTS
 from dshmem.store.settings import DEFAULTS, POLICY_TARGETS, TABLES
 from dshmem.words import knows
 from dshmem_tui.commands import COMMANDS

@@ -21,12 +21,12 @@ from dshmem.gate.requests import Outcome, Request
 from dshmem.gate.similar import Similar, most_like
 from dshmem.gate.undo import Undo
 from dshmem.gate.waiting import wait_for_decision
-from dshmem.model.block import Block, build_block, newest_notes
-from dshmem.model.reads import History, Matches, Reads
-from dshmem.model.schemas import only_reads
-from dshmem.model.sessions import Context, Frozen, Sessions
-from dshmem.model.tools import Result, Tools
-from dshmem.model.writes import seed_intent
+from dshmem.prompting.block import Block, build_block, newest_notes
+from dshmem.prompting.reads import History, Matches, Reads
+from dshmem.prompting.schemas import only_reads
+from dshmem.prompting.sessions import Context, Frozen, Sessions
+from dshmem.prompting.tools import Result, Tools
+from dshmem.prompting.writes import seed_intent
 from dshmem.search.archive import Archive, Results
 from dshmem.store import items
 from dshmem.store.audit import Filter, Row

@@ -48,7 +48,7 @@ def cli(bench):
 def bridge(bench):
     """Round trips over the pipe that the relay uses."""
     bench.policy("auto")
-    command = [sys.executable, "-P", "-m", "dshmem.agent.bridge", bench.home]
+    command = [sys.executable, "-P", "-m", "dshmem.hosts.dsh.bridge", bench.home]
     session = {"id": "bench", "cwd": os.getcwd()}
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
 

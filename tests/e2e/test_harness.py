@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from dshmem.agent.relay import PACKAGED, relay_file
+from dshmem.hosts.dsh.relay import PACKAGED, relay_file
 from dshmem.store.audit import Filter
 from dshmem.store.workspace import locate
 from tests.support.helpers import BIN, Agent, configure, dshmem, git, until
@@ -64,7 +64,9 @@ def approvals(turn):
 
 def bridges():
     children = psutil.Process().children(recursive=True)
-    return [p for p in children if p.status() != "zombie" and "dshmem.agent.bridge" in p.cmdline()]
+    return [
+        p for p in children if p.status() != "zombie" and "dshmem.hosts.dsh.bridge" in p.cmdline()
+    ]
 
 
 def test_every_tool(start_dsh, memory):

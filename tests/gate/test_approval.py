@@ -8,7 +8,7 @@ import pytest
 from dshmem import Memory
 from dshmem.gate.diff import as_text
 from dshmem.gate.intent import Actor, Intent, Step, edit
-from dshmem.model.writes import seed_intent
+from dshmem.prompting.writes import seed_intent
 from tests.support.helpers import Agent, configure, fails, memory_files, until
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from dshmem.agent.install import connection
 from dshmem.gate.intent import Actor
+from dshmem.hosts.dsh.install import connection
 from dshmem.store.workspace import Place
 from dshmem_tui.commands import COMMANDS
 from tests.support.helpers import Agent, configure, write_note

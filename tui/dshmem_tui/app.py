@@ -96,7 +96,7 @@ class MemoryApp(App[None]):
 
     async def _check_connection(self) -> None:
         def connected() -> bool:
-            from dshmem.agent.install import connection
+            from dshmem.hosts.dsh.install import connection
 
             return self.main.demo or connection(self.memory.home) is not None
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dshmem import Memory
-from dshmem.agent import listings
 from dshmem.gate import diff
 from dshmem.gate.budgets import Usage
 from dshmem.gate.decisions import Review
 from dshmem.gate.requests import Request
 from dshmem.gate.similar import Similar
+from dshmem.rendering import listings
 from dshmem.search.archive import Hit
 from dshmem.search.snippets import spans
 from dshmem.store import times

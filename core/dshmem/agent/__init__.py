@@ -1,1 +1,1 @@
-"""Connects agents to memory: the dsh bridge and its installer, and MCP."""
+"""Where the relay of release 0.1.0, which a dsh home may still hold, looks for the bridge."""

@@ -4,7 +4,6 @@ import json
 
 import click
 
-from dshmem.agent import listings
 from dshmem.cli.base import (
     command,
     json_option,
@@ -19,7 +18,8 @@ from dshmem.cli.base import (
 )
 from dshmem.cli.editing import text_or_stdin
 from dshmem.errors import invalid
-from dshmem.model.schemas import ARGUMENTS
+from dshmem.prompting.schemas import ARGUMENTS
+from dshmem.rendering import listings
 
 
 @command(

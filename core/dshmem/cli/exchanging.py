@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from dshmem.agent import listings
 from dshmem.cli.base import (
     command,
     json_option,
@@ -16,6 +15,7 @@ from dshmem.cli.base import (
     workspace_option,
 )
 from dshmem.errors import DshmemError
+from dshmem.rendering import listings
 from dshmem.store import disk
 from dshmem.store.workspace import locate, locate_beside
 
@@ -99,7 +99,7 @@ def export(name: str, output: str | None, workspace: str | None) -> None:
 @workspace_option
 def mcp(workspace: str | None) -> None:
     try:
-        from dshmem.agent.mcp_server import serve
+        from dshmem.hosts.mcp import serve
     except ModuleNotFoundError as error:
         raise DshmemError("MISSING_EXTRA", "error.no_mcp", module=error.name) from None
     # Clients start their servers with the variables of an agent's shell set. The gate still holds.

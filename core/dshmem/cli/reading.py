@@ -4,7 +4,6 @@ from functools import partial
 
 import click
 
-from dshmem.agent import listings
 from dshmem.cli.base import (
     command,
     json_option,
@@ -18,7 +17,8 @@ from dshmem.cli.base import (
     workspace_option,
 )
 from dshmem.gate.diff import as_text
-from dshmem.model.block import note_line
+from dshmem.prompting.block import note_line
+from dshmem.rendering import listings
 from dshmem.store.audit import KINDS, Filter
 from dshmem.store.text import fold
 from dshmem.store.workspace import locate

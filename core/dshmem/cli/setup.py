@@ -7,14 +7,14 @@ from dshmem.cli.base import command, json_option, open_memory, show, show_json
 
 @command("install", "install", "--home /srv/dsh install")
 def install() -> None:
-    from dshmem.agent.install import install
+    from dshmem.hosts.dsh.install import install
 
     show("\n".join(install(open_memory())))
 
 
 @command("uninstall", "uninstall")
 def uninstall() -> None:
-    from dshmem.agent.install import uninstall
+    from dshmem.hosts.dsh.install import uninstall
 
     show("\n".join(uninstall(open_memory())))
 
@@ -22,7 +22,7 @@ def uninstall() -> None:
 @command("doctor", "doctor")
 @json_option
 def doctor(as_json: bool) -> None:
-    from dshmem.agent.doctor import examine
+    from dshmem.hosts.dsh.doctor import examine
 
     findings = examine(open_memory())
     lines = (f"{'✓' if ok else '✗'} {text}" for ok, text in findings)

@@ -1,7 +1,7 @@
 """Looking back, and taking back."""
 
-from dshmem.model.block import Block
-from dshmem.model.sessions import Frozen
+from dshmem.prompting.block import Block
+from dshmem.prompting.sessions import Frozen
 from dshmem.store import audit
 from dshmem.store.items import of_persona
 from dshmem.store.persona import Persona

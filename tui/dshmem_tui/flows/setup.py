@@ -154,7 +154,7 @@ async def preset(main: MainScreen, _: Selection) -> None:
 
 
 async def connect(main: MainScreen, _: Selection) -> None:
-    from dshmem.agent.install import install
+    from dshmem.hosts.dsh.install import install
 
     if main.frame.connected:
         return main.frame.flash(t("demo_only" if main.demo else "connected"))

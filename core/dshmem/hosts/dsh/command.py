@@ -5,14 +5,15 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from dshmem.agent import listings, services
-from dshmem.agent.wire import Wire
 from dshmem.errors import DshmemError, invalid
 from dshmem.gate.intent import Actor
 from dshmem.gate.policy import PROPOSAL
 from dshmem.gate.screening import masked
+from dshmem.hosts.dsh import services
+from dshmem.hosts.dsh.wire import Wire
 from dshmem.memory import Memory
-from dshmem.model.writes import entry_intent
+from dshmem.prompting.writes import entry_intent
+from dshmem.rendering import listings
 
 _OPTION = re.compile(r"(?:^|\s)--(track|scope|adapter)=(\S*)")
 _WORD = re.compile(r'"([^"]+)"|“([^”]+)”|(\S+)')

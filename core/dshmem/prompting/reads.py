@@ -7,7 +7,7 @@ from dshmem.errors import Json, invalid
 from dshmem.gate.intent import Actor
 from dshmem.gate.limits import checked_text
 from dshmem.gate.screening import masked
-from dshmem.model.block import indented, note_line
+from dshmem.prompting.block import indented, note_line
 from dshmem.search.archive import Archive
 from dshmem.search.snippets import snippet
 from dshmem.search.terms import checked_query

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from dshmem.model.schemas import definitions
+from dshmem.prompting.schemas import definitions
 from dshmem.store.audit import Filter
 from dshmem.store.persona import PRESETS
 from dshmem.words import LANGUAGES

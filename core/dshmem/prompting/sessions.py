@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dshmem.gate.diff import diff
 from dshmem.gate.intent import Actor
-from dshmem.model.block import Block, Facts, build_block, indented, newest_notes, note_line
+from dshmem.prompting.block import Block, Facts, build_block, indented, newest_notes, note_line
 from dshmem.store import times
 from dshmem.store.audit import READ, Row
 from dshmem.store.notes import NoteInfo

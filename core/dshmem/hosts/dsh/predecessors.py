@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from dshmem.agent.patchfile import PATCH, rows_in
 from dshmem.errors import Json
+from dshmem.hosts.dsh.patchfile import PATCH, rows_in
 from dshmem.store.frontmatter import truth
 from dshmem.store.text import decode
 

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 import yaml
 
-from dshmem.agent.install import connection, install, uninstall
+from dshmem.hosts.dsh.install import connection, install, uninstall
 from dshmem.store.workspace import locate
 from tests.support.helpers import BIN, configure, dshmem, fails
 from tests.support.memento import memento_database

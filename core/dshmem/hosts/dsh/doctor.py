@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from dshmem.agent.install import connection, read_patch
-from dshmem.agent.predecessors import active_predecessors
 from dshmem.errors import DshmemError
+from dshmem.hosts.dsh.install import connection, read_patch
+from dshmem.hosts.dsh.predecessors import active_predecessors
 from dshmem.memory import Memory
 from dshmem.store.workspace import Place
 
@@ -85,7 +85,7 @@ def _connection(memory: Memory) -> Iterator[Finding]:
 
 def _start_bridge(python: str, home: str) -> str:
     """Starts the bridge as dsh would. Returns what went wrong, if anything did."""
-    command = [python, "-P", "-m", "dshmem.agent.bridge", home, "--once"]
+    command = [python, "-P", "-m", "dshmem.hosts.dsh.bridge", home, "--once"]
     question = json.dumps({"method": "budgets"})
     try:
         ran = subprocess.run(

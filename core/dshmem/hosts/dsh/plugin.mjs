@@ -21,7 +21,7 @@ function inTime(promise) {
 /** JSON lines in both directions. `host` holds what the child may ask of the harness. */
 function connect(config, host) {
   // -P keeps the working directory, which an agent can write to, off Python's import path.
-  const args = ['-P', '-m', 'dshmem.agent.bridge', config.home]
+  const args = ['-P', '-m', 'dshmem.hosts.dsh.bridge', config.home]
   const waiting = new Map()
   let child, last = 0, stillborn, closed = false
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from dshmem.agent.wire import Wire
 from dshmem.gate.intent import Actor
+from dshmem.hosts.dsh.wire import Wire
 from dshmem.memory import Memory
-from dshmem.model.reads import History, PastSession
-from dshmem.model.schemas import ARGUMENTS
+from dshmem.prompting.reads import History, PastSession
+from dshmem.prompting.schemas import ARGUMENTS
 from dshmem.store import times
 from dshmem.store.workspace import locate
 

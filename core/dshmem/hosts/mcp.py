@@ -21,7 +21,7 @@ from dshmem.gate.intent import Actor
 from dshmem.gate.policy import MCP
 from dshmem.gate.screening import masked
 from dshmem.memory import Memory
-from dshmem.model.schemas import READ_ONLY, definitions
+from dshmem.prompting.schemas import READ_ONLY, definitions
 from dshmem.store.text import one_line
 from dshmem.store.workspace import Place, locate
 

@@ -4,9 +4,9 @@ from dshmem.errors import DshmemError, Json, invalid
 from dshmem.gate.intent import Actor
 from dshmem.gate.limits import checked_title
 from dshmem.memory import Memory
-from dshmem.model.schemas import checked
-from dshmem.model.tools import Result
-from dshmem.model.writes import entry_intent, seed_intent
+from dshmem.prompting.schemas import checked
+from dshmem.prompting.tools import Result
+from dshmem.prompting.writes import entry_intent, seed_intent
 from dshmem.store.workspace import Place, preset_key
 from dshmem.words import Say
 

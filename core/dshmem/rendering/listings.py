@@ -8,7 +8,7 @@ from dshmem.gate.budgets import Usage
 from dshmem.gate.decisions import Review
 from dshmem.gate.requests import Outcome
 from dshmem.gate.similar import Similar
-from dshmem.model.block import indented
+from dshmem.prompting.block import indented
 from dshmem.store import times
 from dshmem.store.audit import Row
 from dshmem.store.entries import Entry

@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from dshmem.agent.patchfile import PATCH, ROW_ID, own_row, with_rows, without_rows
-from dshmem.agent.predecessors import MEMENTO, Predecessor, active_predecessors
-from dshmem.agent.relay import PACKAGED, relay_file
 from dshmem.errors import DshmemError, Json
 from dshmem.gate.intent import set_settings
+from dshmem.hosts.dsh.patchfile import PATCH, ROW_ID, own_row, with_rows, without_rows
+from dshmem.hosts.dsh.predecessors import MEMENTO, Predecessor, active_predecessors
+from dshmem.hosts.dsh.relay import PACKAGED, relay_file
 from dshmem.memory import Memory
 from dshmem.store import disk
 from dshmem.store.settings import UNUSED, check_settings

@@ -7,7 +7,7 @@ import pytest
 from mcp import Client, types
 from mcp.client.stdio import StdioServerParameters
 
-from dshmem.model.schemas import definitions
+from dshmem.prompting.schemas import definitions
 from tests.support.helpers import BIN, Agent, until
 
 

@@ -8,9 +8,9 @@ from dshmem.gate.budgets import layer_usage, page_usage
 from dshmem.gate.gate import Gate, denied
 from dshmem.gate.intent import Actor
 from dshmem.gate.requests import Outcome, Request
-from dshmem.model.reads import History, Reads
-from dshmem.model.schemas import checked, only_reads
-from dshmem.model.writes import intent_for
+from dshmem.prompting.reads import History, Reads
+from dshmem.prompting.schemas import checked, only_reads
+from dshmem.prompting.writes import intent_for
 from dshmem.store.audit import Row
 from dshmem.store.entries import Entry
 from dshmem.store.files import parse

@@ -1,0 +1,1 @@
+"""The programs that memory is served to: dsh, and any MCP client."""

@@ -1,0 +1,1 @@
+"""DeepSeek Harness: the bridge that its relay talks to, and the installer."""

@@ -1,0 +1,1 @@
+"""Plain-text views that several front ends share."""
