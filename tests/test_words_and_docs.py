@@ -11,7 +11,7 @@ from dshmem.cli import root
 from dshmem.exchange.formats import IMPORT_FORMATS
 from dshmem.hosts.dsh.command import VERBS
 from dshmem.prompting.schemas import ARGUMENTS
-from dshmem.store.settings import DEFAULTS, POLICY_TARGETS, TABLES
+from dshmem.store.formats.settings import DEFAULTS, POLICY_TARGETS, TABLES
 from dshmem.words import knows
 from dshmem_tui.commands import COMMANDS
 

@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
+from dshmem.domain.page import Page
 from dshmem.errors import DshmemError, Json
 from dshmem.gate.budgets import Usage, layer_usage, page_usage
 from dshmem.gate.decisions import Decisions, Review
@@ -29,25 +30,24 @@ from dshmem.prompting.tools import Result, Tools
 from dshmem.prompting.writes import seed_intent
 from dshmem.search.archive import Archive, Results
 from dshmem.store import items
-from dshmem.store.audit import Filter, Row
-from dshmem.store.copies import Problem
-from dshmem.store.entries import Entry
+from dshmem.store.files.journal import Progress
+from dshmem.store.files.lock import Presence
+from dshmem.store.formats.entries import Entry
+from dshmem.store.formats.notes import Note, NoteInfo
+from dshmem.store.formats.persona import Persona
+from dshmem.store.formats.settings import Settings
 from dshmem.store.items import Effect, Item
-from dshmem.store.journal import Progress
-from dshmem.store.lock import Presence
+from dshmem.store.ledger.audit import Filter, Row
+from dshmem.store.ledger.copies import Problem
 from dshmem.store.lookup import deleted_notes, find_item, history_of
-from dshmem.store.notes import Note, NoteInfo
-from dshmem.store.page import Page
-from dshmem.store.persona import Persona
-from dshmem.store.settings import Settings
 from dshmem.store.store import Store
-from dshmem.store.workspace import Place, StrPath, locate
+from dshmem.system.projects import Place, StrPath, locate
 from dshmem.words import Say, say
 
 if TYPE_CHECKING:
     from dshmem.exchange.base import Found
     from dshmem.exchange.importing import ImportPlan
-    from dshmem.store.watching import Watcher
+    from dshmem.store.files.watching import Watcher
 
 AGENT_SHELL_VARIABLES = ("DSH_SHELL", "DSH_SESSION_ID", "CLAUDECODE")
 _LIKENESS_QUERY = 40  # characters of a request, to find notes like it
@@ -129,7 +129,7 @@ class Memory:
         failed: Callable[[DshmemError], None] | None = None,
     ) -> None:
         """Follow the files until closed. The callbacks run on the watcher's thread."""
-        from dshmem.store.watching import Watcher
+        from dshmem.store.files.watching import Watcher
 
         self._watcher = Watcher(self._store, changed, progress, failed)
         self._watcher.start()

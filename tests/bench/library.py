@@ -10,8 +10,8 @@ from pathlib import Path
 
 from dshmem import Memory
 from dshmem.exchange.formats import as_one_text
-from dshmem.store.audit import Filter, Row
-from dshmem.store.workspace import locate
+from dshmem.store.ledger.audit import Filter, Row
+from dshmem.system.projects import locate
 from tests.bench import corpus
 from tests.bench.timing import median, p95, report, timed
 from tests.support.helpers import Agent

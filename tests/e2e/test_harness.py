@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 from dshmem.hosts.dsh.relay import PACKAGED, relay_file
-from dshmem.store.audit import Filter
-from dshmem.store.workspace import locate
+from dshmem.store.ledger.audit import Filter
+from dshmem.system.projects import locate
 from tests.support.helpers import BIN, Agent, configure, dshmem, git, until
 from tests.support.scripted_dsh import Call, ScriptedDsh
 

@@ -16,9 +16,9 @@ from dshmem.exchange.formats import as_one_text
 from dshmem.exchange.markdown import facts_in
 from dshmem.gate.intent import Intent, Step, set_persona
 from dshmem.gate.moves import added_to
-from dshmem.store.audit import Filter
-from dshmem.store.entries import LAYERS
-from dshmem.store.workspace import Place, locate
+from dshmem.store.formats.entries import LAYERS
+from dshmem.store.ledger.audit import Filter
+from dshmem.system.projects import Place, locate
 from tests.support.helpers import Agent, fails, memory_files
 from tests.support.memento import memento_database
 from tests.support.strategies import bodies, tag_lists, titles

@@ -2,9 +2,9 @@
 
 import pytest
 
+from dshmem.domain import times
 from dshmem.gate.intent import Intent, Step, remove
-from dshmem.store import times
-from dshmem.store.audit import Filter
+from dshmem.store.ledger.audit import Filter
 from tests.support.helpers import Agent, configure, fails, files_holding, memory_files, write_note
 
 

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from dshmem.hosts.dsh.install import connection, install, uninstall
-from dshmem.store.workspace import locate
+from dshmem.system.projects import locate
 from tests.support.helpers import BIN, configure, dshmem, fails
 from tests.support.memento import memento_database
 

@@ -1,6 +1,6 @@
 from dshmem import Memory
 from dshmem.gate.intent import Intent, Step, set_persona
-from dshmem.store.workspace import locate
+from dshmem.system.projects import locate
 from tests.support.helpers import Agent, write_note
 
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from dshmem.prompting.schemas import definitions
-from dshmem.store.audit import Filter
-from dshmem.store.persona import PRESETS
+from dshmem.store.formats.persona import PRESETS
+from dshmem.store.ledger.audit import Filter
 from dshmem.words import LANGUAGES
 from tests.support.helpers import Agent, configure, fails, write_note
 

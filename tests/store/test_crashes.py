@@ -12,8 +12,8 @@ import pytest
 
 from dshmem import DshmemError, Memory
 from dshmem.gate.intent import Intent, remove, set_persona
-from dshmem.store.journal import Journal
-from dshmem.store.workspace import locate
+from dshmem.store.files.journal import Journal
+from dshmem.system.projects import locate
 from tests.support.helpers import Agent, configure, files_holding, memory_files
 
 OPERATIONS = {os.replace, os.unlink, os.fsync, os.mkdir}

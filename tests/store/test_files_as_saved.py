@@ -8,9 +8,9 @@ import stat
 import pytest
 
 from dshmem import Memory
+from dshmem.domain import times
 from dshmem.gate.intent import Intent, Step, edit, set_settings
-from dshmem.store import times
-from dshmem.store.workspace import locate
+from dshmem.system.projects import locate
 from tests.support.helpers import Agent, configure, fails, memory_files, write_note
 
 NOTE = "---\nid: n\ntitle: fix: the #123 bug\ntags: deploy, 部署\n---\n\nBody.\n第二行\n"

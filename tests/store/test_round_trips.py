@@ -3,19 +3,19 @@
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from dshmem.domain.page import Page
+from dshmem.domain.text import decode, encode, has_hidden, visible
 from dshmem.gate.diff import diff, merge
 from dshmem.gate.intent import Intent, Step
-from dshmem.store.audit import Row
-from dshmem.store.entries import LAYERS, Entry, parse_entry, render_entry
-from dshmem.store.files import Change
-from dshmem.store.journal import Commit
-from dshmem.store.notes import NoteInfo, parse_note, render_note
-from dshmem.store.page import Page
-from dshmem.store.persona import PRESETS, Persona, parse_persona, render_persona
-from dshmem.store.settings import POLICIES, POLICY_TARGETS, parse_settings
-from dshmem.store.text import decode, encode, has_hidden, visible
-from dshmem.store.workspace import Place
-from dshmem.store.yamltext import with_key
+from dshmem.store.files.journal import Commit
+from dshmem.store.formats.entries import LAYERS, Entry, parse_entry, render_entry
+from dshmem.store.formats.notes import NoteInfo, parse_note, render_note
+from dshmem.store.formats.paths import Change
+from dshmem.store.formats.persona import PRESETS, Persona, parse_persona, render_persona
+from dshmem.store.formats.settings import POLICIES, POLICY_TARGETS, parse_settings
+from dshmem.store.formats.yamltext import with_key
+from dshmem.store.ledger.audit import Row
+from dshmem.system.projects import Place
 from tests.support.strategies import bodies, tag_lists, titles
 
 moments = st.integers(1, 4 * 10**12)

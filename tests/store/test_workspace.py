@@ -1,4 +1,4 @@
-from dshmem.store.workspace import locate
+from dshmem.system.projects import locate
 from tests.support.helpers import Agent, files_holding, git
 
 

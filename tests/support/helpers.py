@@ -12,7 +12,7 @@ import pytest
 
 from dshmem import DshmemError
 from dshmem.gate.intent import Actor
-from dshmem.store.workspace import locate
+from dshmem.system.projects import locate
 
 BIN = Path(sys.executable).parent
 

@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
+from dshmem.domain.text import one_line, trim
 from dshmem.gate.limits import is_tag
-from dshmem.store.text import one_line, trim
 
 _pieces = st.sampled_from(
     [*"\"'[],，、#:：>|-\\ \n", "---", "\n---\n", "deleted: true", "中文", "a", "§"]

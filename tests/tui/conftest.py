@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from dshmem import Memory
-from dshmem.store.workspace import locate
+from dshmem.system.projects import locate
 from dshmem_tui.app import MemoryApp
 
 

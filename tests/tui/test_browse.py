@@ -4,7 +4,7 @@ import pytest
 
 from dshmem.gate.intent import Actor
 from dshmem.hosts.dsh.install import connection
-from dshmem.store.workspace import Place
+from dshmem.system.projects import Place
 from dshmem_tui.commands import COMMANDS
 from tests.support.helpers import Agent, configure, write_note
 

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from dshmem import Memory
-from dshmem.store import times
+from dshmem.domain import times
 from dshmem_tui import demo
 
 

@@ -13,7 +13,7 @@ from textual.screen import Screen
 from textual.theme import Theme
 
 from dshmem import DshmemError, Memory
-from dshmem.store.workspace import Place
+from dshmem.system.projects import Place
 from dshmem_tui.commands import COMMANDS
 from dshmem_tui.lanes import Lanes
 from dshmem_tui.language import cause, t

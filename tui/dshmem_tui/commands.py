@@ -6,12 +6,12 @@ from typing import NamedTuple
 from dshmem.gate.budgets import Usage
 from dshmem.gate.requests import Request
 from dshmem.search.archive import Hit
-from dshmem.store.audit import Row
-from dshmem.store.copies import Problem
-from dshmem.store.entries import Entry
+from dshmem.store.formats.entries import Entry
+from dshmem.store.formats.notes import Note
+from dshmem.store.formats.persona import Persona
 from dshmem.store.items import Item, of_entry, of_note
-from dshmem.store.notes import Note
-from dshmem.store.persona import Persona
+from dshmem.store.ledger.audit import Row
+from dshmem.store.ledger.copies import Problem
 from dshmem_tui.details import Detail
 
 

@@ -7,12 +7,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from dshmem import DshmemError, Memory
+from dshmem.domain import times
 from dshmem.errors import Json
 from dshmem.gate.intent import Actor, Intent, Step
 from dshmem.gate.policy import TOOL
-from dshmem.store import times
-from dshmem.store.entries import LAYERS
-from dshmem.store.workspace import Place
+from dshmem.store.formats.entries import LAYERS
+from dshmem.system.projects import Place
 
 PLACE = Place("/demo/orders-api")
 AGENT = Actor(TOOL, PLACE, "demo-session")

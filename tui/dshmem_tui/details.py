@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dshmem import Memory
+from dshmem.domain import times
+from dshmem.domain.page import Section
+from dshmem.domain.text import one_line
 from dshmem.gate import diff
 from dshmem.gate.budgets import Usage
 from dshmem.gate.decisions import Review
@@ -12,15 +15,12 @@ from dshmem.gate.similar import Similar
 from dshmem.rendering import listings
 from dshmem.search.archive import Hit
 from dshmem.search.snippets import spans
-from dshmem.store import times
-from dshmem.store.audit import Row
-from dshmem.store.copies import Problem
-from dshmem.store.entries import Entry
+from dshmem.store.formats.entries import Entry
+from dshmem.store.formats.persona import Persona
 from dshmem.store.items import Effect, Item, of_entry
-from dshmem.store.page import Section
-from dshmem.store.persona import Persona
-from dshmem.store.text import one_line
-from dshmem.store.workspace import project_name
+from dshmem.store.ledger.audit import Row
+from dshmem.store.ledger.copies import Problem
+from dshmem.system.projects import project_name
 from dshmem.words import knows
 from dshmem_tui.language import age, cause, say, t
 from dshmem_tui.state import State

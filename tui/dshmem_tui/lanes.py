@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from textual.app import App
 
-from dshmem.store.text import visible
+from dshmem.domain.text import visible
 from dshmem_tui.language import cause
 
 T = TypeVar("T")

@@ -1,7 +1,7 @@
 """The language of the screen, which `--lang` can set apart from the store's."""
 
+from dshmem.domain import times
 from dshmem.errors import DshmemError
-from dshmem.store import times
 from dshmem.words import say as _say
 
 _current = ["en"]

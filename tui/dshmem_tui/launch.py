@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 from dshmem import DshmemError, Memory, __version__
 from dshmem.memory import in_agent_shell
-from dshmem.store.workspace import locate
+from dshmem.system.projects import locate
 from dshmem.words import LANGUAGES, locale_language
 from dshmem_tui import language
 from dshmem_tui.language import say, t

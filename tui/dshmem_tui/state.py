@@ -4,15 +4,15 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from dshmem import Memory
+from dshmem.domain.page import Page
 from dshmem.gate.budgets import Usage
 from dshmem.gate.requests import Request
-from dshmem.store.audit import Row
-from dshmem.store.copies import Problem
-from dshmem.store.entries import Entry
-from dshmem.store.page import Page
-from dshmem.store.persona import Persona
-from dshmem.store.settings import Settings
-from dshmem.store.workspace import Place
+from dshmem.store.formats.entries import Entry
+from dshmem.store.formats.persona import Persona
+from dshmem.store.formats.settings import Settings
+from dshmem.store.ledger.audit import Row
+from dshmem.store.ledger.copies import Problem
+from dshmem.system.projects import Place
 
 _RECENT_ROWS = 20
 

@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from dshmem import __version__
+from dshmem.domain.text import has_hidden, visible
 from dshmem.errors import DshmemError, from_os_error
 from dshmem.memory import Memory, in_agent_shell
-from dshmem.store.text import has_hidden, visible
 from dshmem.words import locale_language, say
 
 Decorator = Callable[[Callable[..., Any]], Any]

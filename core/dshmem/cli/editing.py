@@ -14,16 +14,16 @@ from dshmem.cli.base import (
     show_json,
     workspace_option,
 )
+from dshmem.domain.text import decode, one_line, trim
 from dshmem.errors import DshmemError, invalid
 from dshmem.gate import intent
 from dshmem.gate.intent import Intent, Step
 from dshmem.gate.requests import Outcome
 from dshmem.memory import Memory
-from dshmem.store.disk import MAX_FILE_BYTES
-from dshmem.store.entries import SCOPES, TRACKS, WORKSPACE, Layer
-from dshmem.store.persona import CUSTOM, PRESETS
-from dshmem.store.text import decode, one_line, trim
-from dshmem.store.workspace import locate
+from dshmem.store.formats.entries import SCOPES, TRACKS, WORKSPACE, Layer
+from dshmem.store.formats.persona import CUSTOM, PRESETS
+from dshmem.system.disk import MAX_FILE_BYTES
+from dshmem.system.projects import locate
 
 
 def text_or_stdin(text: str) -> str:

@@ -16,8 +16,8 @@ from dshmem.cli.base import (
 )
 from dshmem.errors import DshmemError
 from dshmem.rendering import listings
-from dshmem.store import disk
-from dshmem.store.workspace import locate, locate_beside
+from dshmem.system import disk
+from dshmem.system.projects import locate, locate_beside
 
 _LISTED = 200
 _PROGRESS_OVER = 500

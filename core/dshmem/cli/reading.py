@@ -16,12 +16,12 @@ from dshmem.cli.base import (
     show_lines,
     workspace_option,
 )
+from dshmem.domain.text import fold
 from dshmem.gate.diff import as_text
 from dshmem.prompting.block import note_line
 from dshmem.rendering import listings
-from dshmem.store.audit import KINDS, Filter
-from dshmem.store.text import fold
-from dshmem.store.workspace import locate
+from dshmem.store.ledger.audit import KINDS, Filter
+from dshmem.system.projects import locate
 
 
 @command("list", "list --tag deploy", "list --entries --json")

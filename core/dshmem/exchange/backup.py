@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
+from dshmem.domain import times
 from dshmem.errors import Json
 from dshmem.exchange.base import Found, bad_payload
 from dshmem.gate.intent import Step
-from dshmem.store import disk, times
-from dshmem.store.files import FOLDERS, TOP_FILES, is_memory_path
-from dshmem.store.ledger import newer_format
+from dshmem.store.formats.paths import FOLDERS, TOP_FILES, is_memory_path
+from dshmem.store.ledger.database import newer_format
 from dshmem.store.store import Store
-from dshmem.store.workspace import Place
+from dshmem.system import disk
+from dshmem.system.projects import Place
 
 NAME = "dshmem-backup"
 VERSION = 1

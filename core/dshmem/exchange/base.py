@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from dshmem.domain import times
+from dshmem.domain.text import decode, one_line
 from dshmem.errors import DshmemError, Json
 from dshmem.gate.intent import Actor, Step
 from dshmem.gate.limits import MAX_TAG_CHARS, MAX_TAGS, is_tag
-from dshmem.store import times
-from dshmem.store.audit import Row
-from dshmem.store.entries import Layer
-from dshmem.store.text import decode, one_line
-from dshmem.store.workspace import Place
+from dshmem.store.formats.entries import Layer
+from dshmem.store.ledger.audit import Row
+from dshmem.system.projects import Place
 
 MAX_DATA_BYTES = 256_000_000
 MAX_MARKDOWN_BYTES = 5_000_000

@@ -9,9 +9,9 @@ from dshmem.errors import Json
 from dshmem.exchange.base import Found, bad_payload, entry_step, markdown_in, read_text
 from dshmem.gate.intent import Step
 from dshmem.gate.moves import title_for
-from dshmem.store.entries import GLOBAL, WORKSPACE, Layer
-from dshmem.store.frontmatter import Document
-from dshmem.store.workspace import Place
+from dshmem.store.formats.entries import GLOBAL, WORKSPACE, Layer
+from dshmem.store.formats.frontmatter import Document
+from dshmem.system.projects import Place
 
 NAME = "claude-code-memory-md"
 GUIDE = re.compile(r"(?:claude|agents)\b.*\.md", re.IGNORECASE)

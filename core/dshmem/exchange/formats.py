@@ -20,7 +20,7 @@ from dshmem.exchange.base import (
 from dshmem.gate.budgets import layer_usage
 from dshmem.store.items import of_page
 from dshmem.store.store import Store
-from dshmem.store.workspace import Place
+from dshmem.system.projects import Place
 
 READERS: dict[str, Callable[[object, str, Place], Found]] = {
     backup.NAME: backup.read,

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from dshmem.domain.text import trim
 from dshmem.errors import Json
 from dshmem.exchange.base import Found, bad_payload, entry_step, markdown_in, read_text
-from dshmem.store.entries import GLOBAL, Layer
-from dshmem.store.text import trim
-from dshmem.store.workspace import Place
+from dshmem.store.formats.entries import GLOBAL, Layer
+from dshmem.system.projects import Place
 
 NAME = "hermes-memory-md"
 FILES = {"user": "USER.md", "agent": "MEMORY.md"}

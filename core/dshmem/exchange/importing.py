@@ -5,6 +5,8 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
+from dshmem.domain.page import PAGE
+from dshmem.domain.text import digest, one_line, trim
 from dshmem.errors import DshmemError, Json
 from dshmem.exchange.base import Found, bad_payload
 from dshmem.gate.gate import Gate, new_gesture
@@ -13,16 +15,14 @@ from dshmem.gate.limits import MAX_BATCH, checked_text
 from dshmem.gate.moves import added_to
 from dshmem.gate.policy import policy_for
 from dshmem.gate.requests import Outcome, Request, fingerprint
-from dshmem.store import disk
-from dshmem.store.audit import Row
-from dshmem.store.entries import Layer
+from dshmem.store.files.journal import Commit, Progress
+from dshmem.store.formats.entries import Layer
+from dshmem.store.formats.settings import CONFIG
 from dshmem.store.items import Item, items_in
-from dshmem.store.journal import Commit, Progress
-from dshmem.store.page import PAGE
-from dshmem.store.settings import CONFIG
+from dshmem.store.ledger.audit import Row
 from dshmem.store.store import Store
-from dshmem.store.text import digest, one_line, trim
-from dshmem.store.workspace import Place
+from dshmem.system import disk
+from dshmem.system.projects import Place
 from dshmem.words import LANGUAGES, Say, say
 
 ADD, OVERFLOW, DIFFERS, KNOWN = "add", "overflow", "differs", "known"

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-from dshmem.store.frontmatter import Document
-from dshmem.store.text import trim
+from dshmem.domain.text import trim
+from dshmem.store.formats.frontmatter import Document
 
 _BULLET = re.compile(r" {0,3}[-*+](?:[ \t]{1,4}|$)")
 _ILLUSTRATIONS = ("fence", "code_block", "table_open")

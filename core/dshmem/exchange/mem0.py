@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from dshmem.domain import times
 from dshmem.errors import Json
 from dshmem.exchange.base import Found, bad_payload, entry_step, moment_in, text_in
-from dshmem.store import times
-from dshmem.store.entries import GLOBAL, LAYERS, WORKSPACE, Layer
-from dshmem.store.workspace import Place, locate_recorded
+from dshmem.store.formats.entries import GLOBAL, LAYERS, WORKSPACE, Layer
+from dshmem.system.projects import Place, locate_recorded
 
 NAME = "mem0"
 _LISTS = ("facts", "results", "memories")

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
+from dshmem.domain import times
+from dshmem.domain.text import digest
 from dshmem.errors import DshmemError, Json
 from dshmem.exchange.base import (
     MAX_DATA_BYTES,
@@ -21,12 +23,11 @@ from dshmem.exchange.base import (
 from dshmem.gate.intent import Actor
 from dshmem.gate.policy import PROPOSAL
 from dshmem.gate.screening import masked
-from dshmem.store import disk, times
-from dshmem.store.audit import READ, REFUSED, Row
-from dshmem.store.entries import LAYERS, WORKSPACE, Layer
-from dshmem.store.ledger import newer_format
-from dshmem.store.text import digest
-from dshmem.store.workspace import Place, locate_recorded
+from dshmem.store.formats.entries import LAYERS, WORKSPACE, Layer
+from dshmem.store.ledger.audit import READ, REFUSED, Row
+from dshmem.store.ledger.database import newer_format
+from dshmem.system import disk
+from dshmem.system.projects import Place, locate_recorded
 
 ENVELOPE = "memory-export-v1"
 DATABASE = "memento-db"

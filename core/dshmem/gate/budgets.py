@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from dshmem.domain.page import PAGE, Page
 from dshmem.errors import DshmemError, Json
 from dshmem.store.contents import Contents
-from dshmem.store.entries import LAYERS, Entry, Layer
-from dshmem.store.files import Change, Parsed, parse
-from dshmem.store.page import PAGE, Page
-from dshmem.store.persona import MAX_CUSTOM_CHARS, PERSONA, Persona
-from dshmem.store.workspace import Place
+from dshmem.store.formats.entries import LAYERS, Entry, Layer
+from dshmem.store.formats.paths import Change, Parsed, parse
+from dshmem.store.formats.persona import MAX_CUSTOM_CHARS, PERSONA, Persona
+from dshmem.system.projects import Place
 
 
 class Usage(NamedTuple):

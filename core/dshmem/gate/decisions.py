@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from dshmem.domain.text import one_line
 from dshmem.errors import DshmemError, Json, conflict
 from dshmem.gate import diff, screening
 from dshmem.gate.budgets import Usage
@@ -11,11 +12,10 @@ from dshmem.gate.intent import Actor, Intent, set_settings
 from dshmem.gate.limits import MAX_REASON_CHARS, checked_string
 from dshmem.gate.plan import make_plan
 from dshmem.gate.requests import Outcome, Request
-from dshmem.store.audit import Row
 from dshmem.store.contents import ambiguous
+from dshmem.store.files.journal import Commit
 from dshmem.store.items import Effect
-from dshmem.store.journal import Commit
-from dshmem.store.text import one_line
+from dshmem.store.ledger.audit import Row
 from dshmem.words import Say
 
 

@@ -1,10 +1,11 @@
 """The files as they would be after a change, laid over the files as they are."""
 
+from dshmem.domain import times
+from dshmem.domain.text import decode, encode
 from dshmem.gate.intent import Actor
-from dshmem.store import disk, times
-from dshmem.store.files import Change
+from dshmem.store.formats.paths import Change
 from dshmem.store.store import Store
-from dshmem.store.text import decode, encode
+from dshmem.system import disk
 
 
 class Draft:

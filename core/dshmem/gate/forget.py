@@ -1,16 +1,16 @@
 """Forget: erase an item from the files, the ledger and the snapshots. It cannot be undone."""
 
+from dshmem.domain.page import Page, same_title
 from dshmem.errors import Json
 from dshmem.gate.draft import Draft
 from dshmem.gate.gate import Gate
 from dshmem.gate.intent import Actor, Step
 from dshmem.gate.planners import plan_step
 from dshmem.gate.requests import Outcome
-from dshmem.store.audit import Row
+from dshmem.store.files.journal import Commit
+from dshmem.store.files.scratch import edit_draft
 from dshmem.store.items import Item, items_in
-from dshmem.store.journal import Commit
-from dshmem.store.page import Page, same_title
-from dshmem.store.scratch import edit_draft
+from dshmem.store.ledger.audit import Row
 from dshmem.store.store import Store
 
 _QUOTED_LINES = 20

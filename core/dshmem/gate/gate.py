@@ -10,11 +10,11 @@ from dshmem.gate.intent import Actor, Intent, Step
 from dshmem.gate.plan import Plan, make_plan, pinned
 from dshmem.gate.policy import COMMAND, PROPOSAL, policy_for
 from dshmem.gate.requests import Outcome, Request, Requests, call_marks, marks_of
-from dshmem.store.audit import REFUSED, Row
-from dshmem.store.entries import WORKSPACE, Layer
+from dshmem.store.files.journal import Commit, OutsideEditError, Progress
+from dshmem.store.formats.entries import WORKSPACE, Layer
+from dshmem.store.formats.settings import CONFIG
 from dshmem.store.items import Effect
-from dshmem.store.journal import Commit, OutsideEditError, Progress
-from dshmem.store.settings import CONFIG
+from dshmem.store.ledger.audit import REFUSED, Row
 from dshmem.store.store import Store
 from dshmem.words import Say
 

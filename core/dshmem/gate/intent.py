@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from dshmem.errors import Json
-from dshmem.store.entries import Layer
+from dshmem.store.formats.entries import Layer
 from dshmem.store.items import Item
-from dshmem.store.workspace import Place
+from dshmem.system.projects import Place
 
 _ACTIONS = {
     ("core", "add"): "core-append",

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from dshmem.domain.text import line_feeds, one_line, trim
 from dshmem.errors import invalid
-from dshmem.store.text import line_feeds, one_line, trim
 
 MAX_TEXT_BYTES = 1_000_000
 MAX_TITLE_CHARS = 300

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from dshmem.domain.text import one_line
 from dshmem.gate.intent import Intent, Step, remove
-from dshmem.store.entries import Layer
+from dshmem.store.formats.entries import Layer
 from dshmem.store.items import Item
-from dshmem.store.text import one_line
-from dshmem.store.workspace import Place
+from dshmem.system.projects import Place
 
 _TITLE_CHARS = 60
 

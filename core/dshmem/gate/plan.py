@@ -3,19 +3,19 @@
 import json
 from functools import cached_property
 
+from dshmem.domain.text import digest, fold, one_line
 from dshmem.errors import DshmemError, invalid, not_found
 from dshmem.gate.budgets import Usage, over_budget, usage_after
 from dshmem.gate.draft import Draft
 from dshmem.gate.intent import Actor, Intent, Step
 from dshmem.gate.limits import MAX_BATCH, checked_string
 from dshmem.gate.planners import checked_layer, plan_step
-from dshmem.store.audit import Row
 from dshmem.store.contents import ambiguous
-from dshmem.store.files import parse
+from dshmem.store.formats.paths import parse
 from dshmem.store.items import Effect, effects_of
+from dshmem.store.ledger.audit import Row
 from dshmem.store.store import Store
-from dshmem.store.text import digest, fold, one_line
-from dshmem.store.workspace import Place
+from dshmem.system.projects import Place
 
 _AUDIT_CHARS = 4000
 

@@ -3,19 +3,20 @@
 import re
 from collections.abc import Callable
 
+from dshmem.domain import times
+from dshmem.domain.page import PAGE, Page, Section, heading_of, parse_page, same_title
+from dshmem.domain.text import trim
 from dshmem.errors import DshmemError, conflict, invalid, not_found
 from dshmem.gate.diff import merge
 from dshmem.gate.draft import Draft
 from dshmem.gate.intent import Step
 from dshmem.gate.limits import checked_string, checked_tags, checked_text, checked_title
-from dshmem.store import entries, notes, times
-from dshmem.store.files import is_memory_path, parse
-from dshmem.store.frontmatter import Document, Value
+from dshmem.store.formats import entries, notes
+from dshmem.store.formats.frontmatter import Document, Value
+from dshmem.store.formats.paths import is_memory_path, parse
+from dshmem.store.formats.persona import CUSTOM, PERSONA, PRESETS, parse_persona, render_persona
+from dshmem.store.formats.settings import CONFIG, parse_settings
 from dshmem.store.items import Item, items_in, of_entry, of_note, of_page, of_persona
-from dshmem.store.page import PAGE, Page, Section, heading_of, parse_page, same_title
-from dshmem.store.persona import CUSTOM, PERSONA, PRESETS, parse_persona, render_persona
-from dshmem.store.settings import CONFIG, parse_settings
-from dshmem.store.text import trim
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
@@ -241,7 +242,7 @@ def _set_persona(draft: Draft, step: Step) -> None:
 
 
 def _set_setting(draft: Draft, step: Step) -> None:
-    from dshmem.store.yamltext import with_key
+    from dshmem.store.formats.yamltext import with_key
 
     text = with_key(draft.text(CONFIG), CONFIG, step.get("keys"), step.get("value"))
     parse_settings(text)

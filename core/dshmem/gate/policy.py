@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from dshmem.gate.intent import Actor
-from dshmem.store.settings import POLICIES, Settings
+from dshmem.store.formats.settings import POLICIES, Settings
 
 TOOL, COMMAND, PROPOSAL, MCP, PLUGIN = "memory-tool", "command", "proposal", "mcp", "plugin"
 SHELL = "agent-shell"

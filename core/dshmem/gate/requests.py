@@ -5,15 +5,15 @@ import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from dshmem.domain import times
+from dshmem.domain.text import digest, one_line
 from dshmem.errors import DshmemError, Json, invalid, unreadable
 from dshmem.gate.intent import Actor, Intent, Step
 from dshmem.gate.limits import MAX_PENDING
 from dshmem.gate.plan import Plan, summary
-from dshmem.store import times
-from dshmem.store.audit import Row
-from dshmem.store.copies import Problem
-from dshmem.store.queue import Queue
-from dshmem.store.text import digest, one_line
+from dshmem.store.files.queue import Queue
+from dshmem.store.ledger.audit import Row
+from dshmem.store.ledger.copies import Problem
 
 _PREFIX = 4  # of an id, taken from its intent, so that a resend is found without reading them all
 

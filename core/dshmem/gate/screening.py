@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dshmem.store.text import fold, has_hidden
+from dshmem.domain.text import fold, has_hidden
 
 CREDENTIAL, HIDDEN, OVERRIDE = "credential", "hidden", "override"
 MASK = "[secret]"

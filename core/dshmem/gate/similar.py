@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from dshmem.domain.text import fold, one_line
 from dshmem.errors import Json
 from dshmem.gate.requests import Request
 from dshmem.store.contents import Contents
 from dshmem.store.items import Item, of_entry, of_page
-from dshmem.store.text import fold, one_line
-from dshmem.store.workspace import Place
+from dshmem.system.projects import Place
 
 _LIKENESS = 60
 _SHOWN = 3

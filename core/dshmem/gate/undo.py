@@ -3,6 +3,8 @@
 import json
 from collections.abc import Sequence
 
+from dshmem.domain.page import PAGE
+from dshmem.domain.text import decode
 from dshmem.errors import conflict, invalid
 from dshmem.gate.diff import merge
 from dshmem.gate.draft import Draft
@@ -10,13 +12,11 @@ from dshmem.gate.gate import Gate, new_gesture
 from dshmem.gate.intent import Actor, Intent
 from dshmem.gate.plan import Plan
 from dshmem.gate.requests import Outcome
-from dshmem.store.audit import REFUSED, Filter, Row
-from dshmem.store.files import Change, kind_of
-from dshmem.store.frontmatter import Document
-from dshmem.store.journal import Commit
-from dshmem.store.page import PAGE
-from dshmem.store.settings import CONFIG
-from dshmem.store.text import decode
+from dshmem.store.files.journal import Commit
+from dshmem.store.formats.frontmatter import Document
+from dshmem.store.formats.paths import Change, kind_of
+from dshmem.store.formats.settings import CONFIG
+from dshmem.store.ledger.audit import REFUSED, Filter, Row
 
 _INDIVISIBLE = ("consolidate", "move")  # half of one of these would lose the text
 _STAMPS = ("updated", "version", "session")

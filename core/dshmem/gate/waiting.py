@@ -4,10 +4,10 @@ import os
 import time
 from collections.abc import Callable
 
+from dshmem.domain import times
 from dshmem.gate.gate import Gate, decided
 from dshmem.gate.requests import Outcome
-from dshmem.store import times
-from dshmem.store.lock import attentive, mark_away
+from dshmem.store.files.lock import attentive, mark_away
 
 _POLL_SECONDS = 0.004
 _PRESENCE_SECONDS = 0.2

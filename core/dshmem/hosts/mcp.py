@@ -16,14 +16,14 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPDeprecationWarning, MCPError
 
 from dshmem import __version__
+from dshmem.domain.text import one_line
 from dshmem.errors import DshmemError
 from dshmem.gate.intent import Actor
 from dshmem.gate.policy import MCP
 from dshmem.gate.screening import masked
 from dshmem.memory import Memory
 from dshmem.prompting.schemas import READ_ONLY, definitions
-from dshmem.store.text import one_line
-from dshmem.store.workspace import Place, locate
+from dshmem.system.projects import Place, locate
 
 BLOCK_URI = "dshmem://memory"
 _ROOTS_SECONDS = 5

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from dshmem.store import times
-from dshmem.store.entries import LAYERS
+from dshmem.domain import times
+from dshmem.domain.page import Page
+from dshmem.domain.text import one_line
+from dshmem.store.formats.entries import LAYERS
+from dshmem.store.formats.notes import NoteInfo
 from dshmem.store.items import of_page
-from dshmem.store.notes import NoteInfo
-from dshmem.store.page import Page
 from dshmem.store.store import Store
-from dshmem.store.text import one_line
-from dshmem.store.workspace import Place, project_name
+from dshmem.system.projects import Place, project_name
 from dshmem.words import Say
 
 NEWEST_NOTES = 12

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from dshmem.domain import times
+from dshmem.domain.text import fold
 from dshmem.errors import Json, invalid
 from dshmem.gate.intent import Actor
 from dshmem.gate.limits import checked_text
@@ -11,13 +13,11 @@ from dshmem.prompting.block import indented, note_line
 from dshmem.search.archive import Archive
 from dshmem.search.snippets import snippet
 from dshmem.search.terms import checked_query
-from dshmem.store import times
-from dshmem.store.audit import READ, Row
-from dshmem.store.entries import Entry
-from dshmem.store.persona import PRESETS
+from dshmem.store.formats.entries import Entry
+from dshmem.store.formats.persona import PRESETS
+from dshmem.store.ledger.audit import READ, Row
 from dshmem.store.store import Store
-from dshmem.store.text import fold
-from dshmem.store.workspace import Place
+from dshmem.system.projects import Place
 
 MAX_ENTRIES = 1000
 READ_CHARS = 8000

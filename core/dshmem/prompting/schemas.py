@@ -2,8 +2,8 @@
 
 from dshmem.errors import Json, invalid
 from dshmem.gate.limits import checked_string
-from dshmem.store.entries import SCOPES, TRACKS
-from dshmem.store.persona import PRESETS
+from dshmem.store.formats.entries import SCOPES, TRACKS
+from dshmem.store.formats.persona import PRESETS
 from dshmem.words import Say, knows
 
 _TEXT: Json = {"type": "string"}

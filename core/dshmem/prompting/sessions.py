@@ -3,14 +3,14 @@
 import json
 from typing import NamedTuple
 
+from dshmem.domain import times
 from dshmem.gate.diff import diff
 from dshmem.gate.intent import Actor
 from dshmem.prompting.block import Block, Facts, build_block, indented, newest_notes, note_line
-from dshmem.store import times
-from dshmem.store.audit import READ, Row
-from dshmem.store.notes import NoteInfo
+from dshmem.store.formats.notes import NoteInfo
+from dshmem.store.ledger.audit import READ, Row
 from dshmem.store.store import Store
-from dshmem.store.workspace import Place
+from dshmem.system.projects import Place
 
 MAX_UPDATE_CHARS = 2000
 _DECISIONS_TOLD = 10

@@ -11,10 +11,10 @@ from dshmem.gate.requests import Outcome, Request
 from dshmem.prompting.reads import History, Reads
 from dshmem.prompting.schemas import checked, only_reads
 from dshmem.prompting.writes import intent_for
-from dshmem.store.audit import Row
-from dshmem.store.entries import Entry
-from dshmem.store.files import parse
+from dshmem.store.formats.entries import Entry
+from dshmem.store.formats.paths import parse
 from dshmem.store.items import effects_of
+from dshmem.store.ledger.audit import Row
 
 _ECHOED_CHARS = 2000
 

@@ -12,9 +12,9 @@ from dshmem.gate.limits import (
     checked_title,
 )
 from dshmem.store.contents import Contents
-from dshmem.store.entries import WORKSPACE, Layer
-from dshmem.store.persona import CUSTOM
-from dshmem.store.workspace import Place, locate_recorded, preset_key
+from dshmem.store.formats.entries import WORKSPACE, Layer
+from dshmem.store.formats.persona import CUSTOM
+from dshmem.system.projects import Place, locate_recorded, preset_key
 
 
 def intent_for(contents: Contents, tool: str, arguments: Json, place: Place) -> Intent:

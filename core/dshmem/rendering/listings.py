@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from dshmem.domain import times
+from dshmem.domain.text import one_line
 from dshmem.gate import diff
 from dshmem.gate.budgets import Usage
 from dshmem.gate.decisions import Review
 from dshmem.gate.requests import Outcome
 from dshmem.gate.similar import Similar
 from dshmem.prompting.block import indented
-from dshmem.store import times
-from dshmem.store.audit import Row
-from dshmem.store.entries import Entry
-from dshmem.store.text import one_line
-from dshmem.store.workspace import project_name
+from dshmem.store.formats.entries import Entry
+from dshmem.store.ledger.audit import Row
+from dshmem.system.projects import project_name
 from dshmem.words import Say
 
 if TYPE_CHECKING:

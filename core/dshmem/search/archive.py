@@ -3,14 +3,14 @@
 import threading
 from functools import cached_property
 
+from dshmem.domain.text import fold
 from dshmem.errors import Json
 from dshmem.search.index import Index
 from dshmem.search.ranking import Ranking
 from dshmem.search.snippets import snippet
 from dshmem.search.terms import Query, parse_query
-from dshmem.store.notes import NoteInfo, body_of
+from dshmem.store.formats.notes import NoteInfo, body_of
 from dshmem.store.store import Store
-from dshmem.store.text import fold
 
 _RELOAD_OVER = 300  # changed files, past which loading afresh is quicker
 

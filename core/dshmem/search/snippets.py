@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from dshmem.store.text import fold, one_line
+from dshmem.domain.text import fold, one_line
 
 _BEFORE = 24
 

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from dshmem.domain.text import fold
 from dshmem.errors import invalid
-from dshmem.store.text import fold
 
 MAX_QUERY_CHARS = 1000
 MAX_TERMS = 128

@@ -4,17 +4,17 @@ import threading
 from collections.abc import Iterable
 from typing import cast
 
+from dshmem.domain import times
+from dshmem.domain.page import PAGE, Page
 from dshmem.errors import DshmemError, not_found
-from dshmem.store import times
-from dshmem.store.copies import Copies
-from dshmem.store.entries import ENTRIES, Entry
-from dshmem.store.files import TOP_FILES, Parsed, kind_of, parse
-from dshmem.store.ledger import Ledger
-from dshmem.store.notes import NOTES, Note, NoteInfo, body_of
-from dshmem.store.page import PAGE, Page
-from dshmem.store.persona import PERSONA, Persona
-from dshmem.store.settings import CONFIG, Settings
-from dshmem.store.workspace import Place
+from dshmem.store.formats.entries import ENTRIES, Entry
+from dshmem.store.formats.notes import NOTES, Note, NoteInfo, body_of
+from dshmem.store.formats.paths import TOP_FILES, Parsed, kind_of, parse
+from dshmem.store.formats.persona import PERSONA, Persona
+from dshmem.store.formats.settings import CONFIG, Settings
+from dshmem.store.ledger.copies import Copies
+from dshmem.store.ledger.database import Ledger
+from dshmem.system.projects import Place
 
 _CANDIDATES_SHOWN = 8
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from dshmem.domain.page import PAGE, Page
 from dshmem.errors import DshmemError
-from dshmem.store.entries import Entry, Layer
-from dshmem.store.files import Change, kind_of, parse
-from dshmem.store.notes import Note
-from dshmem.store.page import PAGE, Page
-from dshmem.store.persona import PERSONA, Persona
-from dshmem.store.workspace import Place, project_name
+from dshmem.store.formats.entries import Entry, Layer
+from dshmem.store.formats.notes import Note
+from dshmem.store.formats.paths import Change, kind_of, parse
+from dshmem.store.formats.persona import PERSONA, Persona
+from dshmem.system.projects import Place, project_name
 from dshmem.words import Say
 
 

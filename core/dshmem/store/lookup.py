@@ -2,15 +2,15 @@
 
 from itertools import islice
 
+from dshmem.domain.page import PAGE, same_title
+from dshmem.domain.text import one_line
 from dshmem.errors import DshmemError, not_found
 from dshmem.store import items
-from dshmem.store.audit import Row
 from dshmem.store.contents import ambiguous
-from dshmem.store.files import FOLDERS
+from dshmem.store.formats.paths import FOLDERS
 from dshmem.store.items import Item
-from dshmem.store.page import PAGE, same_title
+from dshmem.store.ledger.audit import Row
 from dshmem.store.store import Store
-from dshmem.store.text import one_line
 
 
 def find_item(store: Store, reference: str, *, deleted: bool) -> Item:

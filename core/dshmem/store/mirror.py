@@ -13,12 +13,12 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from dshmem.errors import unreadable
-from dshmem.store import disk
-from dshmem.store.audit import EXTERNAL, Audit, Row
-from dshmem.store.copies import Copies, Problem
-from dshmem.store.files import FOLDERS, TOP_FILES, Change, is_memory_name
-from dshmem.store.journal import Progress
-from dshmem.store.ledger import Ledger
+from dshmem.store.files.journal import Progress
+from dshmem.store.formats.paths import FOLDERS, TOP_FILES, Change, is_memory_name
+from dshmem.store.ledger.audit import EXTERNAL, Audit, Row
+from dshmem.store.ledger.copies import Copies, Problem
+from dshmem.store.ledger.database import Ledger
+from dshmem.system import disk
 
 _SMALL_FOLDER = 200
 _TRUSTED_SECONDS = 1.0

@@ -9,23 +9,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from dshmem.domain import times
+from dshmem.domain.page import PAGE
+from dshmem.domain.text import decode, encode
 from dshmem.errors import DshmemError, from_os_error, unreadable
-from dshmem.store import disk, times
-from dshmem.store.audit import Audit
 from dshmem.store.contents import Contents
-from dshmem.store.copies import Copies, Problem
-from dshmem.store.entries import ENTRIES
-from dshmem.store.files import FOLDERS
-from dshmem.store.index import INDEX, render_index
-from dshmem.store.journal import Commit, Journal, OutsideEditError, Progress
-from dshmem.store.ledger import Ledger, is_corruption
-from dshmem.store.lock import file_lock
+from dshmem.store.files.journal import Commit, Journal, OutsideEditError, Progress
+from dshmem.store.files.lock import file_lock
+from dshmem.store.files.queue import Queue
+from dshmem.store.files.scratch import Scratch, request_draft
+from dshmem.store.formats.entries import ENTRIES
+from dshmem.store.formats.notes import NOTES
+from dshmem.store.formats.paths import FOLDERS
+from dshmem.store.ledger.audit import Audit
+from dshmem.store.ledger.copies import Copies, Problem
+from dshmem.store.ledger.database import Ledger, is_corruption
+from dshmem.store.ledger.index_json import INDEX, render_index
 from dshmem.store.mirror import Mirror
-from dshmem.store.notes import NOTES
-from dshmem.store.page import PAGE
-from dshmem.store.queue import Queue
-from dshmem.store.scratch import Scratch, request_draft
-from dshmem.store.text import decode, encode
+from dshmem.system import disk
 from dshmem.words import locale_language, say
 
 if TYPE_CHECKING:
@@ -256,7 +257,7 @@ class Store:
             self.mirror.record(readings)
             kept = commit.changes
             if commit.forget:
-                from dshmem.store.erase import erase_from_ledger
+                from dshmem.store.ledger.erase import erase_from_ledger
 
                 erase_from_ledger(self.ledger, commit.forget)
                 kept = []
@@ -269,7 +270,7 @@ class Store:
         return seq
 
     def _purge(self, commit: Commit) -> None:
-        from dshmem.store.erase import erase_from_folder
+        from dshmem.store.ledger.erase import erase_from_folder
 
         erase_from_folder(self.private, commit.forget or {})
         self.write_index()

@@ -5,16 +5,16 @@ from contextlib import suppress
 import click
 
 from dshmem import DshmemError
+from dshmem.domain.page import PAGE
+from dshmem.domain.text import one_line
 from dshmem.gate import intent, moves
 from dshmem.gate.budgets import Usage
 from dshmem.gate.intent import Intent
 from dshmem.gate.requests import Request
-from dshmem.store.copies import Problem
-from dshmem.store.entries import Entry
-from dshmem.store.files import is_memory_path
-from dshmem.store.page import PAGE
-from dshmem.store.persona import Persona
-from dshmem.store.text import one_line
+from dshmem.store.formats.entries import Entry
+from dshmem.store.formats.paths import is_memory_path
+from dshmem.store.formats.persona import Persona
+from dshmem.store.ledger.copies import Problem
 from dshmem_tui.commands import Selection, as_item
 from dshmem_tui.flows import forms, review
 from dshmem_tui.flows.common import apply, option, pick, pick_destination

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from dshmem.gate.intent import Intent
-from dshmem.store.entries import LAYERS, Layer
+from dshmem.store.formats.entries import LAYERS, Layer
 from dshmem_tui.language import say, t
 from dshmem_tui.screens.main import MainScreen
 from dshmem_tui.screens.picker import Picked, Picker

@@ -3,10 +3,10 @@
 from dshmem.gate import intent, moves
 from dshmem.gate.decisions import Review
 from dshmem.gate.intent import Intent, Step
-from dshmem.store.entries import LAYERS
+from dshmem.store.files.scratch import edit_draft, request_draft
+from dshmem.store.formats.entries import LAYERS
+from dshmem.store.formats.persona import CUSTOM, MAX_CUSTOM_CHARS
 from dshmem.store.items import Item
-from dshmem.store.persona import CUSTOM, MAX_CUSTOM_CHARS
-from dshmem.store.scratch import edit_draft, request_draft
 from dshmem_tui.flows.common import state_of
 from dshmem_tui.language import say, t
 from dshmem_tui.screens.editor import Editor, Form, Values

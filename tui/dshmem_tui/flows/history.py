@@ -1,11 +1,11 @@
 """Looking back, and taking back."""
 
+from dshmem.domain.text import one_line
 from dshmem.prompting.block import Block
 from dshmem.prompting.sessions import Frozen
-from dshmem.store import audit
+from dshmem.store.formats.persona import Persona
 from dshmem.store.items import of_persona
-from dshmem.store.persona import Persona
-from dshmem.store.text import one_line
+from dshmem.store.ledger import audit
 from dshmem.words import knows
 from dshmem_tui.commands import Selection
 from dshmem_tui.details import audit_detail, diff_paragraphs, facts, gauge

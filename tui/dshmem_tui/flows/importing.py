@@ -3,9 +3,9 @@
 import os
 
 from dshmem import DshmemError
+from dshmem.domain.text import one_line
 from dshmem.exchange.importing import KNOWN, Planned
 from dshmem.gate.screening import flags_in
-from dshmem.store.text import one_line
 from dshmem_tui.commands import Selection
 from dshmem_tui.details import facts, warning
 from dshmem_tui.flows.common import option, pick, write

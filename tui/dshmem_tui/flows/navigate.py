@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable
 
-from dshmem.store.audit import Filter
+from dshmem.store.ledger.audit import Filter
 from dshmem_tui.commands import Selection
 from dshmem_tui.language import t
 from dshmem_tui.screens.main import MainScreen

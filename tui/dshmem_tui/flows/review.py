@@ -1,11 +1,11 @@
 """Deciding on requests, and on writes that were saved without asking."""
 
+from dshmem.domain.text import one_line
 from dshmem.gate import moves
 from dshmem.gate.decisions import Review
 from dshmem.gate.intent import Intent, Step
 from dshmem.gate.requests import Request
-from dshmem.store.audit import Row
-from dshmem.store.text import one_line
+from dshmem.store.ledger.audit import Row
 from dshmem_tui.commands import Selection
 from dshmem_tui.flows.common import option, pick, pick_destination, write
 from dshmem_tui.language import cause, say, t

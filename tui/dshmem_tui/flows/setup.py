@@ -4,11 +4,11 @@ import os
 from collections import Counter
 
 from dshmem.gate import intent, moves
-from dshmem.store.entries import WORKSPACE
+from dshmem.store.formats.entries import WORKSPACE
+from dshmem.store.formats.persona import CUSTOM, PRESETS
+from dshmem.store.formats.settings import POLICIES, POLICY_TARGETS
 from dshmem.store.items import of_entry
-from dshmem.store.persona import CUSTOM, PRESETS
-from dshmem.store.settings import POLICIES, POLICY_TARGETS
-from dshmem.store.workspace import Place, locate, preset_key
+from dshmem.system.projects import Place, locate, preset_key
 from dshmem_tui.commands import COMMANDS, Selection, keys_of
 from dshmem_tui.flows.common import apply, option, pick, state_of
 from dshmem_tui.language import say, t

@@ -1,9 +1,10 @@
 """Requests that wait, writes that nobody has reviewed, and the audit log below them."""
 
 from dshmem import Memory
+from dshmem.domain import times
+from dshmem.domain.text import one_line
 from dshmem.gate.requests import Request
-from dshmem.store import audit, times
-from dshmem.store.text import one_line
+from dshmem.store.ledger import audit
 from dshmem_tui.details import action_name
 from dshmem_tui.lanes import Lanes
 from dshmem_tui.language import age, t

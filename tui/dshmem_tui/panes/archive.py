@@ -9,11 +9,11 @@ from textual.reactive import Reactive
 from textual.widgets import Input
 
 from dshmem import Memory
+from dshmem.domain.text import one_line
 from dshmem.search.archive import Results
 from dshmem.search.snippets import spans
 from dshmem.search.terms import MAX_QUERY_CHARS
-from dshmem.store.text import one_line
-from dshmem.store.workspace import Place, project_name
+from dshmem.system.projects import Place, project_name
 from dshmem_tui.details import tag_text
 from dshmem_tui.lanes import Lanes
 from dshmem_tui.language import t

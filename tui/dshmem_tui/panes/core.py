@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from dshmem.domain.text import one_line
 from dshmem.gate.budgets import Usage
-from dshmem.store.entries import LAYERS
+from dshmem.store.formats.entries import LAYERS
 from dshmem.store.items import of_page
-from dshmem.store.text import one_line
 from dshmem_tui.details import gauge, room_in_page
 from dshmem_tui.language import say, t
 from dshmem_tui.panes.pane import Pane

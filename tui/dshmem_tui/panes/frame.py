@@ -4,9 +4,9 @@ from textual.content import Content
 from textual.timer import Timer
 from textual.widgets import Static
 
+from dshmem.domain.text import visible
 from dshmem.gate.requests import Request
-from dshmem.store.text import visible
-from dshmem.store.workspace import project_name
+from dshmem.system.projects import project_name
 from dshmem_tui.commands import BY_NAME, COMMANDS, Command, Selection, keys_of
 from dshmem_tui.language import cause, t
 from dshmem_tui.state import State

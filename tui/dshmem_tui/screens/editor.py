@@ -9,8 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
 
 from dshmem import DshmemError, Memory
+from dshmem.domain.text import trim, visible
 from dshmem.errors import Json
-from dshmem.store.text import trim, visible
 from dshmem_tui.details import diff_paragraphs, warning
 from dshmem_tui.lanes import Lanes
 from dshmem_tui.language import cause, t

@@ -15,7 +15,7 @@ from textual.message import Message
 from textual.screen import Screen
 
 from dshmem import Memory
-from dshmem.store.workspace import Place
+from dshmem.system.projects import Place
 from dshmem_tui import language
 from dshmem_tui.commands import BY_NAME, COMMANDS, Selection, keys_of
 from dshmem_tui.details import Detail

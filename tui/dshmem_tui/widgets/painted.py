@@ -11,7 +11,7 @@ from textual.binding import Binding
 from textual.strip import Strip
 from textual.widget import Widget
 
-from dshmem.store.text import visible
+from dshmem.domain.text import visible
 
 Span = tuple[str, str]  # text, and one of STYLES
 Spans = Sequence[Span]

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from dshmem.domain.text import visible
 from dshmem.errors import DshmemError, Json
 from dshmem.gate.gate import masked_diff
 from dshmem.gate.intent import Actor
@@ -21,10 +22,9 @@ from dshmem.hosts.dsh.wire import Wire
 from dshmem.memory import Memory
 from dshmem.prompting.schemas import ARGUMENTS, definitions
 from dshmem.prompting.tools import Result
-from dshmem.store.disk import same_file
-from dshmem.store.files import FOLDERS, TOP_FILES
-from dshmem.store.text import visible
-from dshmem.store.workspace import locate
+from dshmem.store.formats.paths import FOLDERS, TOP_FILES
+from dshmem.system.disk import same_file
+from dshmem.system.projects import locate
 
 HARNESS = "harness"
 _PROMPT_CHARS = 6000

@@ -10,7 +10,7 @@ from dshmem.errors import DshmemError
 from dshmem.hosts.dsh.install import connection, read_patch
 from dshmem.hosts.dsh.predecessors import active_predecessors
 from dshmem.memory import Memory
-from dshmem.store.workspace import Place
+from dshmem.system.projects import Place
 
 
 class Finding(NamedTuple):

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from dshmem.domain import times
 from dshmem.gate.intent import Actor
 from dshmem.hosts.dsh.wire import Wire
 from dshmem.memory import Memory
 from dshmem.prompting.reads import History, PastSession
 from dshmem.prompting.schemas import ARGUMENTS
-from dshmem.store import times
-from dshmem.store.workspace import locate
+from dshmem.system.projects import locate
 
 _SESSIONS_SEARCHED = 100
 

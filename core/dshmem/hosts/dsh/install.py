@@ -8,16 +8,16 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from dshmem.domain.text import decode, encode
 from dshmem.errors import DshmemError, Json
 from dshmem.gate.intent import set_settings
 from dshmem.hosts.dsh.patchfile import PATCH, ROW_ID, own_row, with_rows, without_rows
 from dshmem.hosts.dsh.predecessors import MEMENTO, Predecessor, active_predecessors
 from dshmem.hosts.dsh.relay import PACKAGED, relay_file
 from dshmem.memory import Memory
-from dshmem.store import disk
-from dshmem.store.settings import UNUSED, check_settings
-from dshmem.store.text import decode, encode
-from dshmem.store.workspace import locate
+from dshmem.store.formats.settings import UNUSED, check_settings
+from dshmem.system import disk
+from dshmem.system.projects import locate
 
 
 def read_patch(home: Path) -> tuple[bytes | None, str | None]:

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from dshmem.errors import DshmemError, Json
-from dshmem.store.yamltext import compose, plain
+from dshmem.store.formats.yamltext import compose, plain
 
 PATCH = "cordis.patch.yml"
 ROW_ID = "dshmem"

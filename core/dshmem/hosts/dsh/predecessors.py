@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from dshmem.domain.text import decode
 from dshmem.errors import Json
 from dshmem.hosts.dsh.patchfile import PATCH, rows_in
-from dshmem.store.frontmatter import truth
-from dshmem.store.text import decode
+from dshmem.store.formats.frontmatter import truth
 
 MEMENTO = "dsh-memento"
 _ROW_IDS = {MEMENTO: "memento", "dsh-core-memory": "dsh-core-memory"}

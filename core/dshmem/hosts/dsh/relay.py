@@ -7,7 +7,7 @@ points nowhere. The bridge renews it at each start.
 from contextlib import suppress
 from pathlib import Path
 
-from dshmem.store import disk
+from dshmem.system import disk
 
 PACKAGED = Path(__file__).with_name("plugin.mjs")
 

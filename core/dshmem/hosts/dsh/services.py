@@ -7,7 +7,7 @@ from dshmem.memory import Memory
 from dshmem.prompting.schemas import checked
 from dshmem.prompting.tools import Result
 from dshmem.prompting.writes import entry_intent, seed_intent
-from dshmem.store.workspace import Place, preset_key
+from dshmem.system.projects import Place, preset_key
 from dshmem.words import Say
 
 WRITES = ("add", "replace", "remove", "consolidate", "seed")

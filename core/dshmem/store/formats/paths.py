@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from dshmem.store.entries import ENTRIES, Entry, parse_entry
-from dshmem.store.notes import NOTES, Note, parse_note
-from dshmem.store.page import PAGE, Page, parse_page
-from dshmem.store.persona import PERSONA, Persona, parse_persona
-from dshmem.store.settings import CONFIG, Settings, parse_settings
-from dshmem.store.text import decode
+from dshmem.domain.page import PAGE, Page, parse_page
+from dshmem.domain.text import decode
+from dshmem.store.formats.entries import ENTRIES, Entry, parse_entry
+from dshmem.store.formats.notes import NOTES, Note, parse_note
+from dshmem.store.formats.persona import PERSONA, Persona, parse_persona
+from dshmem.store.formats.settings import CONFIG, Settings, parse_settings
 
 TOP_FILES = (PAGE, PERSONA, CONFIG)
 FOLDERS = (ENTRIES, NOTES)

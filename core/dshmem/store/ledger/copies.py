@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from dshmem.domain.text import digest, fold, one_line
 from dshmem.errors import DshmemError, unreadable
-from dshmem.store.disk import Reading
-from dshmem.store.files import Parsed, kind_of, parse
-from dshmem.store.ledger import Ledger
-from dshmem.store.notes import Note, NoteInfo
-from dshmem.store.settings import Settings
-from dshmem.store.text import digest, fold, one_line
+from dshmem.store.formats.notes import Note, NoteInfo
+from dshmem.store.formats.paths import Parsed, kind_of, parse
+from dshmem.store.formats.settings import Settings
+from dshmem.store.ledger.database import Ledger
+from dshmem.system.disk import Reading
 
 _COLUMNS = "id, path, title, tags, created, updated, workspace, session"
 _INFO = f"SELECT {_COLUMNS} FROM notes"

@@ -4,11 +4,11 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+from dshmem.domain.page import PAGE, Page
+from dshmem.domain.text import decode, encode
 from dshmem.errors import DshmemError, Json
-from dshmem.store import disk
-from dshmem.store.ledger import Ledger
-from dshmem.store.page import PAGE, Page
-from dshmem.store.text import decode, encode
+from dshmem.store.ledger.database import Ledger
+from dshmem.system import disk
 
 # A shorter text turns up inside others by chance, so it counts only where it stands alone.
 _DISTINCT_BYTES = 16

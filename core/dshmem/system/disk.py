@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from dshmem.domain.text import digest
 from dshmem.errors import DshmemError, from_os_error, unreadable
-from dshmem.store.text import digest
 
 MAX_FILE_BYTES = 4_000_000
 STAGED = ".tmp-dshmem"

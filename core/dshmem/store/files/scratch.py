@@ -4,9 +4,9 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+from dshmem.domain.text import digest
 from dshmem.errors import Json
-from dshmem.store import disk
-from dshmem.store.text import digest
+from dshmem.system import disk
 
 
 class Scratch:

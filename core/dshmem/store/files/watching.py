@@ -10,10 +10,10 @@ from watchfiles import Change
 from watchfiles._rust_notify import RustNotify
 
 from dshmem.errors import DshmemError
-from dshmem.store import disk
-from dshmem.store.files import FOLDERS, is_memory_path
-from dshmem.store.journal import Progress
+from dshmem.store.files.journal import Progress
+from dshmem.store.formats.paths import FOLDERS, is_memory_path
 from dshmem.store.store import Store
+from dshmem.system import disk
 
 _TICK_MS = 4000
 _STEP_MS = 20  # a change shows in one to two steps, and each step wakes the thread

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from dshmem.domain import times
+from dshmem.domain.page import refuse_conflict_markers
+from dshmem.domain.text import trim
 from dshmem.errors import unreadable
-from dshmem.store import times
-from dshmem.store.frontmatter import Document, Value
-from dshmem.store.page import refuse_conflict_markers
-from dshmem.store.text import trim
+from dshmem.store.formats.frontmatter import Document, Value
 from dshmem.words import say
 
 PERSONA = "PERSONA.md"

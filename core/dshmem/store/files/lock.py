@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dshmem.store import disk
+from dshmem.system import disk
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock

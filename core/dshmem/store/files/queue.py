@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from dshmem.errors import Json, unreadable
-from dshmem.store import disk
-from dshmem.store.ledger import newer_format
+from dshmem.store.ledger.database import newer_format
+from dshmem.system import disk
 
 FORMAT = 1
 _FILE = re.compile(r"([0-9a-f]+)\.json")

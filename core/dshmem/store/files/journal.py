@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dshmem.errors import Json
-from dshmem.store import disk
-from dshmem.store.audit import Row
-from dshmem.store.files import Change
+from dshmem.store.formats.paths import Change
+from dshmem.store.ledger.audit import Row
+from dshmem.system import disk
 
 Progress = Callable[[int, int], None]
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from dshmem.domain import times
 from dshmem.errors import DshmemError, Json, not_found
-from dshmem.store import times
-from dshmem.store.files import Change
-from dshmem.store.ledger import Ledger
+from dshmem.store.formats.paths import Change
+from dshmem.store.ledger.database import Ledger
 
 READ = "read"
 REFUSED = "refused"

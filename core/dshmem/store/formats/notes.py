@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from dshmem.domain import times
+from dshmem.domain.text import decode, one_line
 from dshmem.errors import Json
-from dshmem.store import times
-from dshmem.store.frontmatter import Document
-from dshmem.store.text import decode, one_line
+from dshmem.store.formats.frontmatter import Document
 
 NOTES = "notes"
 

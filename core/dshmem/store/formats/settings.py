@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from dshmem.errors import DshmemError, Json
-from dshmem.store.entries import GLOBAL, LAYERS, Layer
-from dshmem.store.frontmatter import truth
+from dshmem.store.formats.entries import GLOBAL, LAYERS, Layer
+from dshmem.store.formats.frontmatter import truth
 from dshmem.words import LANGUAGES, locale_language
 
 CONFIG = "config.yaml"
@@ -70,7 +70,7 @@ def bad_setting(key: str, /, **details: object) -> DshmemError:
 def parse_settings(text: str) -> Settings:
     if not re.search(r"^\s*[^\s#]", text, re.MULTILINE):
         return Settings()
-    from dshmem.store.yamltext import load
+    from dshmem.store.formats.yamltext import load
 
     return check_settings(load(text, CONFIG) or {})
 

@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
+from dshmem.domain import times
+from dshmem.domain.page import refuse_conflict_markers
 from dshmem.errors import Json, unreadable
-from dshmem.store import times
-from dshmem.store.frontmatter import Document, Value
-from dshmem.store.notes import id_of
-from dshmem.store.page import refuse_conflict_markers
-from dshmem.store.workspace import Place, preset_key
+from dshmem.store.formats.frontmatter import Document, Value
+from dshmem.store.formats.notes import id_of
+from dshmem.system.projects import Place, preset_key
 
 ENTRIES = "entries"
 TRACKS = ("user", "agent")

@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from dshmem.store.text import trim
+from dshmem.domain.text import trim
 
 _OPENING = re.compile(r"\s*---+[^\S\n]*\n")
 _CLOSING = re.compile(r"^(?:[^\S\n]?---+|\.\.\.)[^\S\n]*$\n?", re.MULTILINE)

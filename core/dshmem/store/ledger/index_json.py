@@ -1,6 +1,6 @@
 """index.json, which dshmem keeps for dsh-core-memory and never reads."""
 
-from dshmem.store.ledger import Ledger
+from dshmem.store.ledger.database import Ledger
 
 INDEX = "index.json"
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dshmem.domain.text import fold, one_line, trim
 from dshmem.errors import unreadable
-from dshmem.store.text import fold, one_line, trim
 
 PAGE = "MEMORY.md"
 

@@ -1,0 +1,1 @@
+"""The types that everything shares. Nothing here does I/O."""

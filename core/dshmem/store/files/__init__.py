@@ -1,0 +1,1 @@
+"""The lock, the journal, the queue and the watcher."""

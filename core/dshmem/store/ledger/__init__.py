@@ -1,0 +1,1 @@
+"""The SQLite ledger. No SQL of dshmem's own is anywhere else."""

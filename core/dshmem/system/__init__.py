@@ -1,0 +1,1 @@
+"""What the operating system is asked: files, git repositories, and whose shell this is."""
