@@ -113,7 +113,7 @@ def _add_note(draft: Draft, step: Step) -> None:
         step.place.workspace,
         draft.actor.session,
     )
-    draft.write_text(info.path, notes.render_note(info, text))
+    draft.write_text(info.path, notes.render_note(info, text, step.get("front_matter", "")))
 
 
 def _note(draft: Draft, step: Step) -> Item:

@@ -49,6 +49,10 @@ class Document:
     def body(self) -> str:
         return trim(self.text[self._body_at :])
 
+    @property
+    def front_matter(self) -> str:
+        return "\n".join(self._lines)
+
     def get(self, key: str) -> str:
         field = self._fields.get(key)
         if field is None:

@@ -85,7 +85,8 @@ def _stamp_in(note_id: str) -> int | None:
     return times.parse(f"{found[1]}T{found[2]}") if found else None
 
 
-def render_note(info: NoteInfo, text: str) -> str:
+def render_note(info: NoteInfo, text: str, front_matter: str = "") -> str:
+    """`front_matter` holds the lines that an imported note came with, which are kept."""
     fields = {
         "id": info.id,
         "title": info.title,
@@ -94,8 +95,9 @@ def render_note(info: NoteInfo, text: str) -> str:
         "updated": times.iso(info.updated),
         "workspace": info.workspace or None,
         "session": info.session or None,
+        "deleted": None,
     }
-    return Document("").edited(fields, text)
+    return Document(f"---\n{front_matter}\n---\n" if front_matter else "").edited(fields, text)
 
 
 def tombstone(note_id: str) -> str:
