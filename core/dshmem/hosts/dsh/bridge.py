@@ -1,12 +1,10 @@
 """The child process that the relay starts: `python -m dshmem.hosts.dsh.bridge HOME [--once]`."""
 
-import os
 import sys
 import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from dshmem.domain.text import visible
@@ -16,14 +14,13 @@ from dshmem.gate.intent import Actor
 from dshmem.gate.policy import COMMAND, PLUGIN, TOOL
 from dshmem.hosts.dsh import services
 from dshmem.hosts.dsh.command import run_command
+from dshmem.hosts.dsh.guard import trespasses
 from dshmem.hosts.dsh.history import past_sessions
 from dshmem.hosts.dsh.relay import refresh_relay
 from dshmem.hosts.dsh.wire import Wire
 from dshmem.memory import Memory
-from dshmem.prompting.schemas import ARGUMENTS, definitions
+from dshmem.prompting.schemas import definitions
 from dshmem.prompting.tools import Result
-from dshmem.store.formats.paths import FOLDERS, TOP_FILES
-from dshmem.system.disk import same_file
 from dshmem.system.projects import locate
 
 HARNESS = "harness"
@@ -89,18 +86,9 @@ class Bridge:
         return self._memory.step(_actor(TOOL, params), fork=fork)._asdict()
 
     def on_guard(self, params: Json) -> str | None:
-        """Refuses any other tool whose path argument leads into the store."""
-        if params["tool"] in ARGUMENTS:
-            return None
         cwd = (params.get("session") or {}).get("cwd") or ""
-        root = self._memory.root
-        # Each may be a link to somewhere else.
-        guarded = [root, *(root / name for name in (*FOLDERS, *TOP_FILES))]
-        for name, value in params["args"].items():
-            if name.endswith("path") and "\0" not in value:
-                file = Path(os.path.realpath(os.path.join(cwd, os.path.expanduser(value))))
-                if any(same_file(part, own) for part in (file, *file.parents) for own in guarded):
-                    return self._memory.say("model.guarded")
+        if trespasses(self._memory, params["tool"], params["args"], cwd):
+            return self._memory.say("model.guarded")
         return None
 
     def on_compacted(self, params: Json) -> None:

@@ -1,6 +1,9 @@
 // The relay that dsh loads. It starts one Python child and passes messages to it; the rules are there.
 import { spawn, spawnSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
+import { realpathSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { basename, dirname, join, resolve, sep } from 'node:path'
 import { createInterface } from 'node:readline'
 
 export const name = 'dshmem'
@@ -94,17 +97,39 @@ function connect(config, host) {
 
 const presets = new WeakMap()
 
-function describe(session) {
+function describeSession(ctx, session) {
   if (!session?.header) return undefined
   if (!presets.has(session)) {
     const chosen = (session.snapshotEvents?.() ?? []).findLast(({ type }) => type === 'agent-preset/selected')
     presets.set(session, chosen?.data.agentPreset ?? session.header.agentPreset)
   }
-  const { id, cwd, parentSession, isSeeded } = session.header
+  const { id, parentSession, isSeeded } = session.header
+  // The header keeps the folder that the session started in.
+  const cwd = ctx.get('workingDirectory')?.get(session) ?? session.header.cwd
   return { id: id ?? session.id, cwd, preset: presets.get(session), parent: parentSession, fork: isSeeded }
 }
 
+const isPath = (key) => /(path|workdir)$/.test(key)
+
+/** Follows links as far as the path exists. */
+function real(path) {
+  try {
+    return realpathSync.native(path)
+  } catch {
+    return dirname(path) === path ? path : join(real(dirname(path)), basename(path))
+  }
+}
+
+/** Stands in for guard.py while there is no child to ask. */
+function trespasses(config, { tool, args, session }) {
+  const guarded = [config.store, join(config.home, 'dshmem')].map((folder) => real(folder) + sep)
+  const paths = Object.keys(args).filter(isPath).map((key) => args[key].replace(/^~(?=$|[\\/])/, homedir))
+  if (!paths.length && ['grep', 'glob', 'bash', 'pwsh'].includes(tool)) paths.push('.')
+  return paths.some((path) => guarded.some((folder) => (real(resolve(session?.cwd ?? '', path)) + sep).startsWith(folder)))
+}
+
 export async function apply(ctx, config) {
+  const describe = (session) => describeSession(ctx, session)
   const adapters = new Map()
   const adapter = (id) => adapters.get(id)
   const link = connect(config, {
@@ -243,11 +268,9 @@ export async function apply(ctx, config) {
   })
 
   ctx.on('tools/pre-execute', async (exec, next) => {
-    const texts = Object.entries(exec.arguments ?? {}).filter(([, value]) => typeof value === 'string' && value.length < 4096)
+    const texts = Object.entries(exec.arguments ?? {}).filter(([key, value]) => typeof value === 'string' && isPath(key))
     const params = { tool: exec.name, args: Object.fromEntries(texts), session: describe(exec.agent?.session) }
-    // With no child to ask, anything that names the store is refused.
-    const blind = ({ message }) => texts.some(([key, value]) => key.endsWith('path') && value.startsWith(config.store)) && message
-    const reason = await inTime(link.ask('guard', params)).catch(blind)
+    const reason = await inTime(link.ask('guard', params)).catch(({ message }) => trespasses(config, params) && message)
     return reason ? { kind: 'deny', reason } : next()
   })
 

@@ -12,8 +12,12 @@ from dshmem.system import disk
 PACKAGED = Path(__file__).with_name("plugin.mjs")
 
 
+def private_folder(home: Path) -> Path:
+    return home / "dshmem"
+
+
 def relay_file(home: Path) -> Path:
-    return home / "dshmem" / "plugin.mjs"
+    return private_folder(home) / "plugin.mjs"
 
 
 def refresh_relay(home: Path) -> str | None:
