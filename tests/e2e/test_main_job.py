@@ -1,4 +1,7 @@
-"""The real dsh and the real TUI in a pty, from the source tree and from clean installs."""
+"""The real dsh and the real TUI in a pty, from the source tree and from clean installs.
+
+Each runs on the current dsh and on the oldest that works.
+"""
 
 import shutil
 import subprocess
@@ -17,7 +20,7 @@ TEXT = "- 用 pnpm，不用 npm"
 CALL = Call("memory_core", {"action": "append", "section": "Environment", "text": TEXT})
 
 
-@pytest.fixture(scope="module", params=["source", "wheel", "git"])
+@pytest.fixture(scope="session", params=["source", "wheel", "git"])
 def bin_folder(request, tmp_path_factory):
     if request.param == "source":
         return BIN
@@ -58,8 +61,12 @@ def logged(turn):
 
 
 @pytest.mark.parametrize("key", ["a", "r"])
-def test_one_key_decides_while_the_tool_waits(open_terminal, home, project, key):
-    with open_terminal() as tui, ScriptedDsh(home, project) as dsh, ThreadPoolExecutor() as pool:
+def test_one_key_decides_while_the_tool_waits(open_terminal, home, project, key, dsh_bin):
+    with (
+        open_terminal() as tui,
+        ScriptedDsh(home, project, dsh_bin=dsh_bin) as dsh,
+        ThreadPoolExecutor() as pool,
+    ):
         tui.expect("0 pending")
         until(lambda: list(home.glob("memory/.dshmem/present/*.lock")))
         running = pool.submit(dsh.turn, CALL)
@@ -84,9 +91,9 @@ def test_one_key_decides_while_the_tool_waits(open_terminal, home, project, key)
 
 
 @pytest.mark.parametrize("mode", ["workspace-write", "danger-full-access"])
-def test_with_nobody_to_ask_it_is_queued_for_later(open_terminal, home, project, mode):
+def test_with_nobody_to_ask_it_is_queued_for_later(open_terminal, home, project, mode, dsh_bin):
     (home / "memory/config.yaml").write_text("approvalWaitSeconds: 3600")
-    with ScriptedDsh(home, project, env={"DSH_PERMISSION_MODE": mode}) as dsh:
+    with ScriptedDsh(home, project, env={"DSH_PERMISSION_MODE": mode}, dsh_bin=dsh_bin) as dsh:
         assert "Queued" in dsh.turn(CALL).results[0]
         with open_terminal() as tui:
             tui.expect(f"+ {TEXT}")

@@ -56,29 +56,32 @@ class Turn:
 
     @property
     def system(self) -> str:
-        return str(self.requests[-1].get("system", ""))
+        request = self.requests[-1]
+        messages = [m["content"] for m in request["messages"] if m["role"] == "system"]
+        return str(request.get("system", "".join(messages)))
 
     @property
     def results(self) -> list[str]:
         """Tool results of the whole session so far, oldest first."""
-        return [
-            _text(block["content"])
-            for message in self.requests[-1]["messages"]
-            if isinstance(message["content"], list)
-            for block in message["content"]
-            if block["type"] == "tool_result"
-        ]
+        results = []
+        for message in self.requests[-1]["messages"]:
+            if message["role"] == "tool":
+                results.append(_text(message["content"]))
+            elif isinstance(message["content"], list):
+                blocks = [b for b in message["content"] if b["type"] == "tool_result"]
+                results += [_text(block["content"]) for block in blocks]
+        return results
 
 
 def _text(content: str | list[Json]) -> str:
     return content if isinstance(content, str) else "".join(b.get("text", "") for b in content)
 
 
-def _stream(call: Call | None, input_tokens: int) -> Iterator[Json]:
+def _messages_stream(call: Call | None, text: str, input_tokens: int) -> Iterator[Json]:
     """One Messages-API reply: a tool call, or closing text when the script has run out."""
     if call is None:
         block: Json = {"type": "text", "text": ""}
-        delta: Json = {"type": "text_delta", "text": "Done."}
+        delta: Json = {"type": "text_delta", "text": text}
     else:
         block = {
             "type": "tool_use",
@@ -98,8 +101,25 @@ def _stream(call: Call | None, input_tokens: int) -> Iterator[Json]:
     yield {"type": "message_stop"}
 
 
+def _chat_stream(call: Call | None, text: str, input_tokens: int) -> Iterator[Json]:
+    """The same reply as chat completions, which dsh 0.1.5 speaks."""
+    delta: Json = {"role": "assistant", "content": text}
+    if call:
+        function = {"name": call.tool, "arguments": json.dumps(call.arguments)}
+        use = {"index": 0, "id": f"call_{uuid.uuid4().hex}", "type": "function"}
+        delta = {"role": "assistant", "tool_calls": [{**use, "function": function}]}
+    yield {"choices": [{"index": 0, "delta": delta}]}
+    yield {
+        "choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"}],
+        "usage": {"prompt_tokens": input_tokens, "completion_tokens": 1},
+    }
+
+
 class ScriptedDsh:
-    """A running harness. Raise ``input_tokens`` to make it believe its context is full."""
+    """A running harness. Raise ``input_tokens`` to make it believe its context is full.
+
+    The model ends a turn with ``reply``, and answers a compaction with ``summary``.
+    """
 
     def __init__(
         self,
@@ -107,8 +127,10 @@ class ScriptedDsh:
         workspace: Path,
         patches: Sequence[Path] = (),
         env: dict[str, str] | None = None,
+        dsh_bin: Path | None = None,
     ) -> None:
         self.input_tokens = 10
+        self.reply = self.summary = "Done."
         self._script: list[Call] = []
         self._requests: list[Json] = []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
@@ -118,6 +140,7 @@ class ScriptedDsh:
         offline.write_text(json.dumps([{"id": row, "disabled": True} for row in OUTBOUND_ROWS]))
         self.harness = DeepSeekHarness(
             dsh_home=str(home),
+            dsh_bin=dsh_bin and str(dsh_bin),
             cwd=str(workspace),
             base_url=f"http://127.0.0.1:{self._server.server_port}",
             api_key="scripted",
@@ -156,10 +179,17 @@ class ScriptedDsh:
                 self.send_response(200)
                 self.send_header("content-type", "text/event-stream")
                 self.end_headers()
-                for event in _stream(call, owner.input_tokens):
-                    self.wfile.write(
-                        f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode()
-                    )
+                compacting = self.headers.get("x-deepseek-harness-compact")
+                reply = (call, owner.summary if compacting else owner.reply, owner.input_tokens)
+                if self.path.endswith("/chat/completions"):
+                    events = [f"data: {json.dumps(event)}" for event in _chat_stream(*reply)]
+                    events.append("data: [DONE]")
+                else:
+                    events = [
+                        f"event: {event['type']}\ndata: {json.dumps(event)}"
+                        for event in _messages_stream(*reply)
+                    ]
+                self.wfile.write("".join(f"{event}\n\n" for event in events).encode())
 
             def log_message(self, *_: object) -> None:
                 pass
