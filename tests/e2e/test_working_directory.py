@@ -43,6 +43,16 @@ def test_saves_the_block_and_the_command_follow(start_dsh, memory, auto, other):
     assert there.texts[-1] == "Resumed"
 
 
+def test_what_was_said_belongs_to_the_folder_it_was_said_in(start_dsh, other):
+    dsh = start_dsh()
+    past = dsh.turn(cd(other), prompt="lapsang before the move")
+    dsh.turn(prompt="lapsang after the move", session_id=past.session_id)
+    recall = Call("memory_recall", {"query": "lapsang"})
+    here, _, there = dsh.turn(recall, cd(other), recall).results
+    assert ("before the move" in here, "after the move" in here) == (True, False)
+    assert ("before the move" in there, "after the move" in there) == (False, True)
+
+
 @pytest.mark.parametrize(("bridge", "refusal"), [("up", "memory_core"), ("down", "not running")])
 def test_the_guard_follows(start_dsh, installed, memory, project, bridge, refusal):
     if bridge == "down":

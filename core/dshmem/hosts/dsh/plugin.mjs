@@ -135,7 +135,11 @@ export async function apply(ctx, config) {
   const link = connect(config, {
     manifest: (manifest) => mount(manifest),
     sessions: (filters) => ctx.get('sessionQuery')?.filterSessions(filters),
-    events: ({ id, filters }) => ctx.get('sessionQuery').filterEvents(id, filters),
+    async log({ id, text, types }) {
+      const hits = await ctx.get('sessionQuery').filterEvents(id, [{ kind: 'text', text }])
+      const { events = [], inheritedEventCount = 0 } = hits.length ? await ctx.get('sessionQuery').readSession(id) : {}
+      return { hits, inherited: inheritedEventCount, events: events.filter(({ type }) => types.includes(type)) }
+    },
     adapters: () => ownAdapters(),
     adapt: ({ id, payload }) => adapter(id).adapt(payload),
     export: ({ id, entries }) => adapter(id).export(entries),
