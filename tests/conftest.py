@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from dshmem import Memory
-from dshmem.memory import AGENT_SHELL_VARIABLES
+from dshmem.system.shell import AGENT_SHELL_VARIABLES
 from tests.support.helpers import Agent, configure
 
 settings.register_profile(

@@ -42,6 +42,8 @@ from dshmem.store.ledger.copies import Problem
 from dshmem.store.lookup import deleted_notes, find_item, history_of
 from dshmem.store.store import Store
 from dshmem.system.projects import Place, StrPath, locate
+from dshmem.system.shell import AGENT_SHELL_VARIABLES as AGENT_SHELL_VARIABLES
+from dshmem.system.shell import agent_shell_marker
 from dshmem.words import Say, say
 
 if TYPE_CHECKING:
@@ -49,7 +51,6 @@ if TYPE_CHECKING:
     from dshmem.exchange.importing import ImportPlan
     from dshmem.store.files.watching import Watcher
 
-AGENT_SHELL_VARIABLES = ("DSH_SHELL", "DSH_SESSION_ID", "CLAUDECODE")
 _LIKENESS_QUERY = 40  # characters of a request, to find notes like it
 
 P = ParamSpec("P")
@@ -57,7 +58,7 @@ T = TypeVar("T")
 
 
 def in_agent_shell() -> bool:
-    return any(os.environ.get(name) for name in AGENT_SHELL_VARIABLES)
+    return agent_shell_marker() is not None
 
 
 def find_home(home: StrPath | None = None) -> Path:
@@ -147,7 +148,9 @@ class Memory:
 
     def require_person(self, via: str = "") -> str:
         if self.agent_shell:
-            raise DshmemError("WRITE_DENIED", "error.agent_shell", outcome="agent-shell")
+            variable = agent_shell_marker()
+            key = "host.agent_shell" if variable else "error.agent_shell"
+            raise DshmemError("WRITE_DENIED", key, outcome="agent-shell", variable=variable)
         return via or self._via
 
     @property
