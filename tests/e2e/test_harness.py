@@ -205,7 +205,8 @@ def test_the_first_answer_decides(start_dsh, memory, tmp_path, who, answer, logg
             until(prompt.with_suffix(".withdrawn").exists)
         turn = running.result()
     (_, asked), (_, decided) = approvals(turn)
-    assert "The key is [secret]" in asked["reason"]
+    assert "Save an entry (About me · project): “The key is [secret]”." in asked["reason"]
+    assert "\n" not in asked["reason"]
     assert decided["outcome"] == logged
     assert told in turn.results[0]
     assert len(memory.entries()) == (told == "Saved")

@@ -9,13 +9,13 @@ from typing import Any
 
 from dshmem.domain.text import visible
 from dshmem.errors import DshmemError, Json
-from dshmem.gate.gate import masked_diff
 from dshmem.gate.intent import Actor
 from dshmem.gate.policy import COMMAND, PLUGIN, TOOL
 from dshmem.hosts.dsh import services
 from dshmem.hosts.dsh.command import run_command
 from dshmem.hosts.dsh.guard import trespasses
 from dshmem.hosts.dsh.history import past_sessions
+from dshmem.hosts.dsh.question import question
 from dshmem.hosts.dsh.relay import refresh_relay
 from dshmem.hosts.dsh.wire import Wire
 from dshmem.memory import Memory
@@ -24,7 +24,6 @@ from dshmem.prompting.tools import Result
 from dshmem.system.projects import locate
 
 HARNESS = "harness"
-_PROMPT_CHARS = 6000
 
 
 def _actor(source: str, params: Json) -> Actor:
@@ -134,16 +133,8 @@ class Bridge:
     on_service = on_call
 
     def _question(self, request_id: str) -> Json:
-        (review,), say = self._memory.review(request_id), self._memory.say
-        flags = [f"⚠ {say(f'common.flag_{flag}')}" for flag in review.request.flags]
-        # The web UI runs the lines together, where a bare + or - would pass for part of the text.
-        signs = {"+ ": say("model.ask_adds"), "- ": say("model.ask_removes")}
-        lines = visible(masked_diff(review.effects, say)).split("\n")
-        shown = "\n".join(signs.get(line[:2], line[:2]) + line[2:] for line in lines)
-        if len(shown) > _PROMPT_CHARS:
-            shown = shown[:_PROMPT_CHARS] + say("model.ask_cut", count=len(shown) - _PROMPT_CHARS)
-        reason = "\n".join([say("model.ask", id=request_id), *flags, shown])
-        return {"seal": review.seal, "reason": reason}
+        (review,) = self._memory.review(request_id)
+        return {"seal": review.seal, "reason": question(review, self._memory.say)}
 
     def on_settle(self, params: Json) -> Json:
         call = params["call"]
