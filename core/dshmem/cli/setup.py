@@ -25,6 +25,9 @@ def doctor(as_json: bool) -> None:
     from dshmem.hosts.dsh.doctor import examine
 
     findings = examine(open_memory())
-    lines = (f"{'✓' if ok else '✗'} {text}" for ok, text in findings)
+    lines = []
+    for finding in findings:
+        passed = "✓" if finding.confirmed else "?"
+        lines.append(f"{passed if finding.ok else '✗'} {finding.text}")
     show_json([finding._asdict() for finding in findings]) if as_json else show("\n".join(lines))
     sys.exit(not all(finding.ok for finding in findings))

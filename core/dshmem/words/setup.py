@@ -66,7 +66,15 @@ WORDS: Words = {
         "{plugin} 处于启用状态，其工具与 dshmem 冲突。运行 `dshmem install` 可接替它。",
     ),
     "other_home": ("it was installed for {path}", "它是为 {path} 安装的"),
-    "bridge_ok": ("Connected to dsh, and the bridge starts", "已接入 dsh，桥接进程可以启动"),
+    "bridge_ok": ("Installed, and the bridge starts in a trial run", "已安装，桥接进程试运行正常"),
+    "last_ran": (
+        "dsh last started the bridge on {when}. If you have started dsh since, it did not load dshmem, which needs dsh {oldest} or newer.",
+        "dsh 上次启动桥接进程是在 {when}。如果此后启动过 dsh，说明它没有加载 dshmem；需要 dsh {oldest} 或更新版本。",
+    ),
+    "never_ran": (
+        "dsh has never run the bridge, so no session has memory yet. Start or restart dsh, which must be {oldest} or newer, and check again.",
+        "dsh 从未运行过桥接进程，因此还没有会话用上记忆。请启动或重启 dsh（须为 {oldest} 或更新版本）后再检查。",
+    ),
     "bridge_broken": (
         "dsh cannot start the bridge: {cause}. Run `dshmem install` again.",
         "dsh 无法启动桥接进程：{cause}。请重新运行 `dshmem install`。",

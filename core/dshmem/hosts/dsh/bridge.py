@@ -16,7 +16,7 @@ from dshmem.hosts.dsh.command import run_command
 from dshmem.hosts.dsh.guard import trespasses
 from dshmem.hosts.dsh.history import past_sessions
 from dshmem.hosts.dsh.question import question
-from dshmem.hosts.dsh.relay import refresh_relay
+from dshmem.hosts.dsh.relay import record_run, refresh_relay
 from dshmem.hosts.dsh.wire import Wire
 from dshmem.memory import Memory
 from dshmem.prompting.schemas import definitions
@@ -77,6 +77,7 @@ class Bridge:
             self._wire.send({"method": "manifest", "params": manifest})
 
     def on_hello(self, _: Json) -> Json:
+        record_run(self._memory.home)
         self._manifest = self.manifest()
         return {"newer": refresh_relay(self._memory.home), "manifest": self._manifest}
 

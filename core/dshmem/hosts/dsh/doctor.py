@@ -6,16 +6,21 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from dshmem.domain import times
 from dshmem.errors import DshmemError
 from dshmem.hosts.dsh.install import connection, read_patch
 from dshmem.hosts.dsh.predecessors import active_predecessors
+from dshmem.hosts.dsh.relay import last_run
 from dshmem.memory import Memory
 from dshmem.system.projects import Place
+
+OLDEST_DSH = "0.1.5"
 
 
 class Finding(NamedTuple):
     ok: bool
     text: str
+    confirmed: bool = True  # False where no fault was found, but nothing shows that it works
 
 
 def examine(memory: Memory) -> list[Finding]:
@@ -78,9 +83,16 @@ def _connection(memory: Memory) -> Iterator[Finding]:
         cause = say("error.import_missing", where=row.get("name"))
     elif Path(str(config.get("home"))) != memory.home:
         cause = say("setup.other_home", path=config.get("home"))
-    yield Finding(
-        not cause, say("setup.bridge_broken" if cause else "setup.bridge_ok", cause=cause)
-    )
+    if cause:
+        yield Finding(False, say("setup.bridge_broken", cause=cause))
+    else:
+        yield Finding(True, say("setup.bridge_ok"))
+    moment = last_run(memory.home)
+    if moment is None:
+        yield Finding(True, say("setup.never_ran", oldest=OLDEST_DSH), confirmed=False)
+    else:
+        when = times.local(moment, "%Y-%m-%d %H:%M")
+        yield Finding(True, say("setup.last_ran", when=when, oldest=OLDEST_DSH))
 
 
 def _start_bridge(python: str, home: str) -> str:

@@ -13,7 +13,7 @@ from dshmem.errors import DshmemError, Json
 from dshmem.gate.intent import set_settings
 from dshmem.hosts.dsh.patchfile import PATCH, ROW_ID, own_row, with_rows, without_rows
 from dshmem.hosts.dsh.predecessors import MEMENTO, Predecessor, active_predecessors
-from dshmem.hosts.dsh.relay import PACKAGED, relay_file
+from dshmem.hosts.dsh.relay import PACKAGED, last_run_file, relay_file
 from dshmem.memory import Memory
 from dshmem.store.formats.settings import UNUSED, check_settings
 from dshmem.system import disk
@@ -125,6 +125,7 @@ def uninstall(memory: Memory) -> list[str]:
     else:
         disk.replace(home / PATCH, encode(rest, data))
     disk.remove(relay_file(home))
+    disk.remove(last_run_file(home))
     with suppress(OSError):
         relay_file(home).parent.rmdir()
     report = [say("setup.turned_on", plugin=name) for name in _replaced(row)]
