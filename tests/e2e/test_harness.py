@@ -247,7 +247,8 @@ def test_a_bridge_that_cannot_start_leaves_the_session_running(start_dsh, instal
 
 def test_an_outdated_relay_hands_over_to_the_installed_one(start_dsh, installed):
     relay = relay_file(installed)
-    relay.write_text(relay.read_text().replace("dshmem:memory", "{{broken"))
+    outdated = relay.read_text().replace("dshmem:memory", "{{broken")
+    relay.write_text(outdated.replace("dshmem.hosts.dsh.bridge", "dshmem.agent.bridge"))
     assert "When to save" in start_dsh().turn().system
     assert relay.read_bytes() == PACKAGED.read_bytes()
     assert len(until(lambda: len(bridges()) == 1 and bridges())) == 1

@@ -25,8 +25,7 @@ def run_command(memory: Memory, line: str, actor: Actor, wire: Wire) -> str:
     command = _Command(memory, actor, wire, options, _OPTION.sub("", "".join(rest)).strip())
     if verb.lower() not in VERBS:
         raise invalid("command.usage")
-    run: Callable[[], str] = getattr(command, f"do_{verb.lower()}")
-    return run()
+    return VERBS[verb.lower()](command)
 
 
 class _Command:
@@ -153,4 +152,20 @@ class _Command:
         return listings.import_text(*memory.apply_import(plan, self._actor), self._say)
 
 
-VERBS = tuple(name.removeprefix("do_") for name in vars(_Command) if name.startswith("do_"))
+VERBS: dict[str, Callable[[_Command], str]] = {
+    "help": _Command.do_help,
+    "list": _Command.do_list,
+    "query": _Command.do_query,
+    "add": _Command.do_add,
+    "remove": _Command.do_remove,
+    "consolidate": _Command.do_consolidate,
+    "pending": _Command.do_pending,
+    "approve": _Command.do_approve,
+    "reject": _Command.do_reject,
+    "proposals": _Command.do_proposals,
+    "budgets": _Command.do_budgets,
+    "audit": _Command.do_audit,
+    "adapters": _Command.do_adapters,
+    "export": _Command.do_export,
+    "import": _Command.do_import,
+}

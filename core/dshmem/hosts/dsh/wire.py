@@ -9,8 +9,13 @@ from itertools import count
 from typing import Any
 
 from dshmem.errors import DshmemError, Json
+from dshmem.memory import Memory
 
 _HOST_SECONDS = 60
+
+
+def error_reply(memory: Memory, error: DshmemError) -> Json:
+    return {"code": error.code, "message": memory.explain(error), "details": error.details}
 
 
 class Wire:
