@@ -13,6 +13,7 @@ from dshmem.hosts.dsh import services
 from dshmem.hosts.dsh.calls import Calls
 from dshmem.hosts.dsh.command import run_command
 from dshmem.hosts.dsh.guard import trespasses
+from dshmem.hosts.dsh.history import remember_move
 from dshmem.hosts.dsh.relay import record_run, refresh_relay
 from dshmem.hosts.dsh.session import actor_of
 from dshmem.hosts.dsh.wire import Wire, error_reply
@@ -79,7 +80,10 @@ class Bridge:
         return {"newer": refresh_relay(self._memory.home), "manifest": self._manifest}
 
     def on_step(self, params: Json) -> Json:
-        fork = bool(params["session"].get("fork"))
+        session = params["session"]
+        if session.get("moved"):
+            remember_move(self._memory.home, session["id"])
+        fork = bool(session.get("fork"))
         return self._memory.step(actor_of(TOOL, params), fork=fork)._asdict()
 
     def on_guard(self, params: Json) -> str | None:

@@ -5,16 +5,20 @@ rejected or forgotten. So an event is returned only if its source is one of thos
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from enum import StrEnum
 from functools import cache
+from pathlib import Path
 
 from dshmem.domain import times
-from dshmem.domain.text import fold, one_line
+from dshmem.domain.text import digest, fold, one_line
 from dshmem.errors import Json
 from dshmem.gate.intent import Actor
+from dshmem.hosts.dsh.relay import private_folder
 from dshmem.hosts.dsh.wire import Wire
 from dshmem.memory import Memory
 from dshmem.prompting.reads import History, PastSession
+from dshmem.system import disk
 from dshmem.system.projects import locate
 
 _SESSIONS_SEARCHED = 100
@@ -41,8 +45,11 @@ def past_sessions(wire: Wire, memory: Memory, actor: Actor) -> History:
         since = times.now() - memory.settings()["recall.windowDays"] * times.DAY_MS
         records = wire.ask("sessions", [{"kind": "created-at", "from": max(since, 0)}]) or []
         headers = [r["header"] for r in records if r["header"]["id"] != actor.session]
+        moved = set(disk.names_in(_moves_folder(memory.home)))
+        headers = [h for h in headers if is_here(h.get("cwd")) or digest(h["id"]) in moved]
+        headers.sort(key=lambda header: -header["createdAt"])
         found: list[PastSession] = []
-        for header in _worth_searching(headers, is_here):
+        for header in headers[:_SESSIONS_SEARCHED]:
             wanted = {"id": header["id"], "text": query, "types": list(EventType)}
             log = wire.ask("log", wanted)
             if texts := list(_matches(log, query, header.get("cwd"), is_here)):
@@ -54,18 +61,15 @@ def past_sessions(wire: Wire, memory: Memory, actor: Actor) -> History:
     return search
 
 
-def _worth_searching(headers: list[Json], is_here: Callable[[str | None], bool]) -> Iterator[Json]:
-    """Newest first. One that started elsewhere may have moved here, and only its log tells."""
-    started_here = started_elsewhere = 0
-    for header in sorted(headers, key=lambda header: -header["createdAt"]):
-        if is_here(header.get("cwd")):
-            started_here += 1
-            rank = started_here
-        else:
-            started_elsewhere += 1
-            rank = started_elsewhere
-        if rank <= _SESSIONS_SEARCHED:
-            yield header
+def remember_move(home: Path, session: str) -> None:
+    """Only its log tells where a session has been, and opening every log takes seconds."""
+    with suppress(OSError):  # a read-only home still serves memory
+        disk.make_folder(_moves_folder(home))
+        (_moves_folder(home) / digest(session)).touch(0o600)
+
+
+def _moves_folder(home: Path) -> Path:
+    return private_folder(home) / "moved-sessions"
 
 
 def _matches(

@@ -106,7 +106,8 @@ function describeSession(ctx, session) {
   const { id, parentSession, isSeeded } = session.header
   // The header keeps the folder that the session started in.
   const cwd = ctx.get('workingDirectory')?.get(session) ?? session.header.cwd
-  return { id: id ?? session.id, cwd, preset: presets.get(session), parent: parentSession, fork: isSeeded }
+  const moved = cwd !== session.header.cwd
+  return { id: id ?? session.id, cwd, moved, preset: presets.get(session), parent: parentSession, fork: isSeeded }
 }
 
 const isPath = (key) => /(path|workdir)$/.test(key)
