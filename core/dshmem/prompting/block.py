@@ -5,6 +5,7 @@ from typing import NamedTuple
 from dshmem.domain import times
 from dshmem.domain.page import Page
 from dshmem.domain.text import one_line
+from dshmem.exchange.fragments import texts_for_model
 from dshmem.store.formats.entries import LAYERS
 from dshmem.store.formats.notes import NoteInfo
 from dshmem.store.items import of_page
@@ -67,12 +68,13 @@ def build_block(store: Store, place: Place, notes: list[NoteInfo]) -> Block:
     parts = {"heading": say("model.heading"), "core": "\n".join(core)}
     facts = {f"core:{i.id}": [i.where(say), i.text] for i in of_page(Page(page)) if i.text}
     visible = contents.entries(place)
+    texts = texts_for_model(visible)
     for layer in LAYERS:
         entries = [entry for entry in visible if entry.layer == layer]
-        facts |= {f"entry:{entry.id}": [str(layer), entry.text] for entry in entries}
+        facts |= {f"entry:{entry.id}": [str(layer), texts[entry.id]] for entry in entries}
         if entries:
             usage = {"used": sum(len(e.text) for e in entries), "limit": settings.budget(layer)}
-            lines = [f"- {indented(entry.text)}" for entry in entries]
+            lines = [f"- {indented(texts[entry.id])}" for entry in entries]
             parts[str(layer)] = "\n".join([say(f"model.{layer}", **usage), *lines])
     if style := contents.persona().injected(settings.language):
         parts["persona"] = f"{say('model.persona')}\n{style}"

@@ -1,0 +1,15 @@
+"""The names of the formats, as `--format` takes them."""
+
+from enum import StrEnum
+
+
+class Format(StrEnum):
+    BACKUP = "dshmem-backup"
+    MEMENTO_EXPORT = "memory-export-v1"
+    MEM0 = "mem0"
+    HERMES = "hermes-memory-md"
+    CLAUDE = "claude-code-memory-md"
+    MEMENTO_DATABASE = "memento-db"
+
+
+MARKDOWN_FORMATS = (Format.HERMES, Format.CLAUDE)
