@@ -47,8 +47,8 @@ from dshmem.system.shell import agent_shell_marker
 from dshmem.words import Say, say
 
 if TYPE_CHECKING:
-    from dshmem.exchange.base import Found
-    from dshmem.exchange.importing import ImportPlan
+    from dshmem.exchange.incoming import Incoming
+    from dshmem.exchange.plan import ImportPlan
     from dshmem.store.files.watching import Watcher
 
 _LIKENESS_QUERY = 40  # characters of a request, to find notes like it
@@ -401,11 +401,11 @@ class Memory:
     # Import and export
 
     @_fresh
-    def plan_import(self, name: str, found: "Found") -> "ImportPlan":
+    def plan_import(self, name: str, incoming: "Incoming") -> "ImportPlan":
         from dshmem.exchange.importing import Importer
 
         self._store.refresh_notes()
-        return Importer(self._gate).plan(name, found)
+        return Importer(self._gate).plan(name, incoming)
 
     def read_import(self, path: StrPath, place: Place, name: str | None = None) -> "ImportPlan":
         """Plan the import of a file or folder. Nothing changes."""
@@ -431,11 +431,11 @@ class Memory:
         if actor and actor.source == COMMAND:
             return importer.by_command(plan, actor)
         if actor:
-            return importer.request(plan.format, plan.found, actor)
+            return importer.request(plan.format, plan.incoming, actor)
         return importer.apply(plan, Actor(self._via), skipped, progress)
 
     @_fresh
     def export(self, name: str, place: Place) -> dict[str, str]:
-        from dshmem.exchange.formats import export
+        from dshmem.exchange.exporting import export
 
         return export(self._store, name, place)

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from dshmem import Memory
-from dshmem.exchange.formats import as_one_text
+from dshmem.exchange.exporting import as_one_text
 from dshmem.store.ledger.audit import Filter, Row
 from dshmem.system.projects import locate
 from tests.bench import corpus

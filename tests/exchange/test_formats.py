@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dshmem import Memory
-from dshmem.exchange.formats import as_one_text
-from dshmem.exchange.markdown import facts_in
+from dshmem.exchange.exporting import as_one_text
+from dshmem.exchange.sections import sections_in
 from dshmem.gate.intent import Intent, Step, set_persona
 from dshmem.gate.moves import added_to
 from dshmem.store.formats.entries import LAYERS
@@ -106,8 +106,7 @@ def test_hermes(memory, project):
     write(project / "hermes/memories/MEMORY.md", "## Machine\n- Debian\n- zsh\n")
     bring(memory, project / "hermes")
     assert stored(memory) == [
-        ("agent/user-global", "Debian", ("Machine",)),
-        ("agent/user-global", "zsh", ("Machine",)),
+        ("agent/user-global", "Machine:\n- Debian\n- zsh", ()),
         ("user/user-global", "Name: 小林\nLikes § signs", ()),
         ("user/user-global", "Short answers", ()),
     ]
@@ -116,15 +115,11 @@ def test_hermes(memory, project):
 def test_claude_md(memory, project):
     bring(memory, write(project / "CLAUDE.md", GUIDE))
     assert [text for _, text, _ in stored(memory)] == [
-        "Read this first,\nthen the rest.",
-        "Run `make test`,\nwhich needs Docker\n- on macOS, start it first",
-        "用 uv，不要用 pip",
-        "1. First step",
-        "Deploy like this:\n\n```sh\n# not a heading\n\nmake deploy\n```\n\n| Env | Host |\n|---|---|\n| staging | blue |",
-        "A heading that is far too long to be kept as a tag\n[docs]: https://example.invalid/docs",
-        "Nothing below",
+        "Orders:\nRead this first,\nthen the rest.",
+        "Orders › Build and test:\n" + GUIDE[GUIDE.index("- Run") : GUIDE.index("\n\n---")],
+        "Orders › Build and test › A heading that is far too long to be kept as a tag:\n[docs]: https://example.invalid/docs",
     ]
-    assert stored(memory)[1][::2] == ("agent/workspace", ("Orders", "Build and test"))
+    assert stored(memory)[1][::2] == ("agent/workspace", ())
 
 
 def test_a_personal_claude_md_applies_everywhere(memory, tmp_path):
@@ -158,7 +153,7 @@ def test_a_personal_claude_md_applies_everywhere(memory, tmp_path):
 )
 def test_no_word_of_any_markdown_is_lost(pieces):
     text = "".join(f"w{at}x" if piece == "W" else piece for at, piece in enumerate(pieces))
-    kept = " ".join(part for fact in facts_in(text) for part in (fact.text, *fact.headings))
+    kept = " ".join(part for section in sections_in(text) for part in [section.text])
     assert all(word in kept for word in re.findall(r"w\d+x", text))
 
 
@@ -226,7 +221,7 @@ def test_a_newer_memento_database_is_refused(memory, project, tmp_path):
 def test_what_does_not_fit_goes_to_the_archive_once_and_one_undo_takes_all_back(
     auto, memory, project
 ):
-    auto.add("x" * 1900, scope="user-global")
+    auto.add("x" * 900, scope="user-global")
     before = memory_files(memory.root)
     texts = [f"Fact {number}. ".ljust(40, "字") for number in range(10)]
     file = write(project / "facts.json", [{"memory": text} for text in [*texts, texts[0]]])
@@ -321,3 +316,8 @@ def test_a_backup_never_overwrites_newer_text(auto, memory, project):
     bring(memory, backup)
     assert memory.item("User").text == "- as it is"
     assert [hit.title for hit in memory.search("was").hits] == ["From a backup: MEMORY.md"]
+
+
+def test_a_date_in_seconds(memory, project):
+    bring(memory, write(project / "a.json", [{"memory": "x", "created_at": 1_780_000_000}]))
+    assert memory.entries()[0].created == 1_780_000_000_000

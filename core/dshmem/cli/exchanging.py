@@ -15,11 +15,11 @@ from dshmem.cli.base import (
     workspace_option,
 )
 from dshmem.errors import DshmemError
+from dshmem.exchange.names import Format
 from dshmem.rendering import listings
 from dshmem.system import disk
 from dshmem.system.projects import locate, locate_beside
 
-_LISTED = 200
 _PROGRESS_OVER = 500
 
 
@@ -45,14 +45,11 @@ def import_(
     memory = open_memory()
     say = memory.speaker()
     plan = memory.read_import(path, locate(workspace) if workspace else locate_beside(path), name)
-    if not as_json:
-        shown = plan.items if dry_run else plan.items[:_LISTED]
-        show("\n".join([item.line(say) for item in shown] + ["…"] * (len(shown) < len(plan.items))))
     if dry_run:
         return (
             show_json(plan.to_json())
             if as_json
-            else show(f"{plan.summary(say)}\n{say('cli.dry_run')}")
+            else show(f"{plan.report(say, whole=True)}\n{say('cli.dry_run')}")
         )
     plan, outcome = memory.apply_import(plan, progress=_progress)
     ending = {"status": outcome.status, "seq": outcome.row and outcome.row.seq}
@@ -69,15 +66,15 @@ def import_(
     "export --format memory-export-v1",
     "export --format hermes-memory-md --output ./memories",
 )
-@option("format", "name", metavar="F", default="dshmem-backup")
+@option("format", "name", metavar="F", default=Format.BACKUP.value)
 @option("output", "-o", type=click.Path(), metavar="PATH")
 @workspace_option
 def export(name: str, output: str | None, workspace: str | None) -> None:
-    from dshmem.exchange.formats import as_one_text
+    from dshmem.exchange.exporting import as_one_text
 
     memory = open_memory()
     files = memory.export(name, locate(workspace))
-    if name != "dshmem-backup":
+    if name != Format.BACKUP:
         click.echo(memory.say("cli.partial_export"), err=True)
     if output is None:
         sys.stdout.buffer.write(as_one_text(files).encode(errors="replace"))

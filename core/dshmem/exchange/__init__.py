@@ -1,1 +1,1 @@
-"""Importing from and exporting to other formats, one module each."""
+"""Import and export. A format's reader gives `Incoming`, which `placing` turns into a plan."""

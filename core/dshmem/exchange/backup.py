@@ -4,22 +4,22 @@ from pathlib import Path
 
 from dshmem.domain import times
 from dshmem.errors import Json
-from dshmem.exchange.base import Found, bad_payload
-from dshmem.gate.intent import Step
+from dshmem.exchange.incoming import Incoming, IncomingFile, RecallCount
+from dshmem.exchange.names import Format
+from dshmem.exchange.payloads import bad_payload
 from dshmem.store.formats.paths import FOLDERS, TOP_FILES, is_memory_path
 from dshmem.store.ledger.database import newer_format
 from dshmem.store.store import Store
 from dshmem.system import disk
 from dshmem.system.projects import Place
 
-NAME = "dshmem-backup"
 VERSION = 1
 
 
-def read(payload: object, where: str, _place: Place) -> Found:
-    if not isinstance(payload, dict) or payload.get("schema") != NAME:
-        raise bad_payload("error.import_shape", where, expected=f'"schema": "{NAME}"')
-    found, at = Found(budgeted=False), where
+def read(payload: object, where: str, _place: Place) -> Incoming:
+    if not isinstance(payload, dict) or payload.get("schema") != Format.BACKUP:
+        raise bad_payload("error.import_shape", where, expected=f'"schema": "{Format.BACKUP}"')
+    incoming, at = Incoming(budgeted=False), where
     try:
         if payload["version"] > VERSION:
             raise newer_format(Path(where), payload["version"], VERSION)
@@ -28,13 +28,14 @@ def read(payload: object, where: str, _place: Place) -> Found:
             if not is_memory_path(path):
                 raise bad_payload("error.backup_path", where, path=path)
             data = file.encode() if isinstance(file, str) else bytes.fromhex(file["hex"])
-            found.steps.append(Step("file", "add", path, extra={"data": data.decode("latin-1")}))
-        found.recalls = [
-            (str(key), int(count), last and int(last)) for key, count, last in payload["recalls"]
+            incoming.items.append(IncomingFile(path, data))
+        incoming.recalls = [
+            RecallCount(str(key), int(count), last and int(last))
+            for key, count, last in payload["recalls"]
         ]
     except (KeyError, TypeError, ValueError, AttributeError):
         raise bad_payload("error.import_shape", at, expected="version, files, recalls") from None
-    return found
+    return incoming
 
 
 def _portable(data: bytes) -> str | Json:
@@ -59,7 +60,7 @@ def write(store: Store) -> Json:
             if reading.data is not None:
                 files[path] = _portable(reading.data)
     return {
-        "schema": NAME,
+        "schema": Format.BACKUP,
         "version": VERSION,
         "exportedAt": times.iso(times.now()),
         "files": files,

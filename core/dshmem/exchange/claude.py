@@ -1,100 +1,172 @@
-"""CLAUDE.md and AGENTS.md, and Claude Code's auto-memory folder."""
+"""CLAUDE.md and its like, and Claude Code's auto-memory folder."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
+from dshmem.domain.text import trim
 from dshmem.errors import Json
-from dshmem.exchange.base import Found, bad_payload, entry_step, markdown_in, read_text
-from dshmem.gate.intent import Step
-from dshmem.gate.moves import title_for
+from dshmem.exchange.documents import add_sections, as_note, is_note
+from dshmem.exchange.files import SourceFiles, files_under, is_markdown, real
+from dshmem.exchange.includes import with_includes
+from dshmem.exchange.incoming import (
+    Incoming,
+    IncomingEntry,
+    IncomingItem,
+    Section,
+    WhyUnread,
+    tagged,
+)
+from dshmem.exchange.lines import LIST_ITEM, is_lead_in, lead_ins_after, undecorated
+from dshmem.exchange.names import Format
+from dshmem.exchange.payloads import bad_payload, markdown_in
+from dshmem.exchange.sections import sections_in
 from dshmem.store.formats.entries import GLOBAL, WORKSPACE, Layer
 from dshmem.store.formats.frontmatter import Document
 from dshmem.system.projects import Place
 
-NAME = "claude-code-memory-md"
-GUIDE = re.compile(r"(?:claude|agents)\b.*\.md", re.IGNORECASE)
+GUIDE = re.compile(r"(?:claude|agents|gemini)\b.*\.md", re.IGNORECASE)
 INDEX_LINE = re.compile(
-    r"^[ \t]*+(?:[-*+] ++)?\[([^\]\n]*+)\]\((?:\./)?([^)/\n]+\.md)\)[ \t:：—–-]*+(.*)", re.MULTILINE
+    r"^[ \t]*+(?:[-*+] ++)?\[([^\]\n]*+)\]\(([^):\n]+\.md)\)[ \t:：—–-]*+(.*)", re.MULTILINE
 )
 
-_PERSONAL_FOLDERS = (".claude", ".codex")
+_LEARNED_HERE = Layer("agent", WORKSPACE)
+_PERSONAL_FOLDERS = (".claude", ".codex", ".gemini")
 _ABOUT_THE_USER = ("user", "feedback")
 _SHORT_TOPIC_CHARS = 600
+_TOPIC_KEYS = dict.fromkeys(("name", "description", "type", "metadata", "originsessionid"))
+_NO_BULLET_BEFORE = ("```", "~~~", "|", "    ")
 
 
-def is_topic(text: str) -> bool:
-    document = Document(text)
-    return bool(document.get("name") and (document.get("description") or _type(document)))
+def read(payload: object, where: str, place: Place) -> Incoming:
+    """Text that is no file, so that it has nothing to include."""
+    text, incoming = markdown_in(payload, where), Incoming()
+    if is_note(text):
+        incoming.items.append(_topic(text, where, [], place, Format.CLAUDE.value))
+    else:
+        add_sections(incoming, sections_in(text), _LEARNED_HERE, place, f"{Format.CLAUDE}:")
+    return incoming
 
 
-def _type(document: Document) -> str:
-    return (document.get("type") or document.nested("metadata").get("type")).lower()
+def read_file(file: Path, place: Place) -> Incoming:
+    files = SourceFiles(Format.CLAUDE, file.parent, place)
+    text = files.read_named(file)
+    if file.name.lower() == "memory.md" and (
+        INDEX_LINE.search(text) or file.parent.name == "memory"
+    ):
+        return read_folder(file.parent, place)
+    if is_note(text) and not GUIDE.fullmatch(file.name):
+        files.incoming.items.append(_topic(text, file.stem, [], place, files.source(file)))
+    else:
+        _add_guide(files, file, text)
+    return files.incoming
 
 
-def read(payload: object, where: str, place: Place) -> Found:
-    from dshmem.exchange.markdown import facts_in
-
-    text, folder = markdown_in(payload, where), Path(where).parent
-    if is_topic(text):
-        return Found([_topic(text, Path(where).stem, [], place)])
-    personal = folder.name in _PERSONAL_FOLDERS and folder.parent == Path.home()
-    layer = Layer("user", GLOBAL) if personal else Layer("agent", WORKSPACE)
-    return Found([entry_step(layer, place, *fact, source=NAME) for fact in facts_in(text)])
+def index_in(folder: Path) -> Path | None:
+    for home in (folder / "memory", folder / ".claude/memory", folder):
+        for file in home.glob("*"):
+            if file.name.lower() == "memory.md":
+                return file
+    return None
 
 
-def _topic(text: str, stem: str, from_index: list[str], place: Place) -> Step:
+def guides_in(folder: Path) -> list[Path]:
+    candidates = [*sorted(folder.glob("*")), *sorted(folder.glob(".claude/*"))]
+    return [file for file in candidates if GUIDE.fullmatch(file.name) and file.is_file()]
+
+
+def read_folder(folder: Path, place: Place) -> Incoming:
+    files = SourceFiles(Format.CLAUDE, folder, place)
+    guides, index = guides_in(folder), index_in(folder)
+    topics: list[Path] = []
+    if index or not guides:
+        home = index.parent if index else folder
+        # Beside a guide lies a whole project, whose other markdown is not memory.
+        is_project = bool(guides) and home == folder
+        topics = [] if is_project else list(filter(is_markdown, files_under(home)))
+    if not (guides or topics):
+        raise bad_payload("error.import_shape", folder, expected="CLAUDE.md, AGENTS.md, MEMORY.md")
+    for guide in guides:
+        _add_guide(files, guide, files.read_main(guide))
+    links = _add_index(files, index) if index else {}
+    for file in dict.fromkeys([*topics, *links]):
+        text, said = files.read_found(file), links.get(file, [])
+        if text is None:
+            continue
+        if (text.strip() or said) and not Document(text).flag("deleted"):
+            files.incoming.items.append(_topic(text, file.stem, said, place, files.source(file)))
+        else:
+            files.skip(files.name(file), WhyUnread.EMPTY)
+    files.name_the_rest()
+    return files.incoming
+
+
+def _add_guide(files: SourceFiles, file: Path, text: str) -> None:
+    folder = file.parent
+    personal = folder.name in _PERSONAL_FOLDERS and real(folder.parent) == real(Path.home())
+    layer = Layer("user", GLOBAL) if personal else _LEARNED_HERE
+    sections = with_includes(text, file, files)
+    add_sections(files.incoming, sections, layer, files.place, files.source(file))
+
+
+def _add_index(files: SourceFiles, index: Path) -> dict[Path, list[str]]:
+    """Adds the index's free text, and returns what it says of each file that it links to."""
+    links: dict[Path, list[str]] = {}
+    free_text = []
+    for section in with_includes(files.read_main(index), index, files):
+        kept: list[str] = []
+        lead_ins: list[str] = []
+        for line in section.body.split("\n"):
+            link = INDEX_LINE.match(line)
+            file = index.parent / unquote(link[2]).replace("\0", "") if link else index
+            if link and file.is_file() and not files.leads_outside(file):
+                label = link[1] if link[1] != file.name else ""
+                caption = Section("", (*section.trail, *map(undecorated, lead_ins))).caption
+                said = ": ".join(filter(None, (caption, label, link[3].strip())))
+                links.setdefault(file, []).append(said)
+                continue
+            if link:
+                files.read_found(file, link[2])  # names it, with the reason
+            kept.append(line)
+            lead_ins = lead_ins_after(line, lead_ins)
+        body = trim("\n".join(kept))
+        if body == section.body or not all(is_lead_in(line) for line in kept if line.strip()):
+            free_text.append(section._replace(body=body))
+    add_sections(files.incoming, free_text, _LEARNED_HERE, files.place, files.source(index))
+    return links
+
+
+def _topic(text: str, stem: str, from_index: list[str], place: Place, source: str) -> IncomingItem:
     """A short fact about the user is always wanted. The rest is looked up, as it was before."""
     document = Document(text)
-    kind, name = _type(document), document.get("name") or stem
-    body = document.body
-    for line in (*from_index, document.get("description"), "" if title_for(name) == name else name):
+    kind = (document.get("type") or document.nested("metadata").get("type")).lower()
+    name, body = document.get("name") or stem, document.body
+    for line in (*from_index, document.get("description")):
         body = body if line in body else f"{line}\n\n{body}".rstrip()
-    layer = Layer("user", WORKSPACE)
-    if kind in _ABOUT_THE_USER and len(body) <= _SHORT_TOPIC_CHARS:
-        return entry_step(layer, place, body or name, [kind, name], source=NAME)
-    step = entry_step(layer, place, body or name, [kind])
-    return step._replace(kind="notes", title=title_for(name), layer=None)
+    # An entry has no place for other front matter.
+    has_more = bool(Document(document.edited(_TOPIC_KEYS)).front_matter.strip())
+    if kind in _ABOUT_THE_USER and len(body) <= _SHORT_TOPIC_CHARS and not has_more:
+        fact = tagged(body or name, [kind, name])
+        return IncomingEntry(Layer("user", WORKSPACE), place, fact.text, fact.tags, source)
+    return as_note(document, body, stem, place, source, kind)
 
 
-def read_folder(folder: Path, place: Place) -> Found:
-    folder = folder / "memory" if (folder / "memory" / "MEMORY.md").is_file() else folder
-    files = sorted(file for file in folder.iterdir() if file.suffix.lower() == ".md")
-    guides = [file for file in files if GUIDE.fullmatch(file.name)]
-    index = next((file for file in files if file.name.lower() == "memory.md"), None)
-    if not files:
-        raise bad_payload("error.import_shape", folder, expected="CLAUDE.md, AGENTS.md, MEMORY.md")
-    found = Found()
-    if guides and not index:
-        for guide in guides:
-            found.steps += read(read_text(guide), str(guide), place).steps
-        return found
-    hooks: dict[str, list[str]] = {file.name: [] for file in files if file != index}
+def _bullet(text: str) -> str:
+    first, *rest = text.split("\n")
+    return "\n".join([f"- {first}", *(f"  {line}" if line else "" for line in rest)])
 
-    def into_topic(link: re.Match[str]) -> str:
-        name = unquote(link[2])
-        if name not in hooks:
-            return link[0]
-        hooks[name].append(
-            ": ".join(filter(None, (link[1] if link[1] != name else "", link[3].strip())))
-        )
-        return ""
 
-    if index and (rest := INDEX_LINE.sub(into_topic, read_text(index))).strip():
-        found.steps += read(rest, str(index), place).steps
-    for name, lines in hooks.items():
-        if (text := read_text(folder / name)).strip() or lines:
-            found.steps.append(_topic(text, Path(name).stem, lines, place))
-    return found
+def as_markdown(texts: Sequence[str]) -> str:
+    """A bullet each. A list, a table or code stays as it is, after a rule."""
+    bullets, others = [], []
+    for text in texts:
+        if LIST_ITEM.match(text) or text.startswith(_NO_BULLET_BEFORE):
+            others.append(text)
+        else:
+            bullets.append(_bullet(text))
+    return "\n\n---\n\n".join(filter(None, ["\n".join(bullets), *others]))
 
 
 def write(entries: Sequence[Json]) -> Json:
-    """An entry goes under its last tag, which on import is its nearest heading."""
-    from dshmem.exchange.markdown import bullet
-
-    groups: dict[str, list[str]] = {"": []}
-    for entry in entries:
-        groups.setdefault((entry.get("tags") or [""])[-1], []).append(bullet(entry["text"]))
-    parts = [(f"## {tag}\n\n" if tag else "") + "\n".join(lines) for tag, lines in groups.items()]
-    return {"text": "\n\n".join(filter(None, parts)) + "\n"}
+    return {"text": as_markdown([entry["text"] for entry in entries]) + "\n"}

@@ -1,45 +1,48 @@
-"""The formats by name: recognising, reading and writing them."""
+"""Recognises the format of a file, a folder or a text, and hands it to that format's reader."""
 
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from dshmem.errors import DshmemError, Json
+from dshmem.errors import DshmemError
 from dshmem.exchange import backup, claude, hermes, mem0, memento
-from dshmem.exchange.base import (
+from dshmem.exchange.documents import is_note
+from dshmem.exchange.files import is_markdown
+from dshmem.exchange.incoming import Incoming, IncomingEntry, IncomingNote
+from dshmem.exchange.names import MARKDOWN_FORMATS, Format
+from dshmem.exchange.payloads import (
     MAX_DATA_BYTES,
     MAX_MARKDOWN_BYTES,
-    Found,
     bad_payload,
     check_size,
-    json_text,
     parse_json,
     read_text,
 )
-from dshmem.gate.budgets import layer_usage
-from dshmem.store.items import of_page
-from dshmem.store.store import Store
+from dshmem.store.formats.entries import WORKSPACE, Layer
 from dshmem.system.projects import Place
 
-READERS: dict[str, Callable[[object, str, Place], Found]] = {
-    backup.NAME: backup.read,
-    memento.ENVELOPE: memento.read,
-    mem0.NAME: mem0.read,
-    hermes.NAME: hermes.read,
-    claude.NAME: claude.read,
-}
-ADAPTERS: dict[str, Callable[[Sequence[Json]], Json]] = {
-    memento.ENVELOPE: memento.write,
-    mem0.NAME: mem0.write,
-    hermes.NAME: hermes.write,
-    claude.NAME: claude.write,
-}
-IMPORT_FORMATS = (*READERS, memento.DATABASE)
-EXPORT_FORMATS = tuple(READERS)
+IMPORT_FORMATS = tuple(Format)
 
-_FOLDER_READERS = {hermes.NAME: hermes.read_folder, claude.NAME: claude.read_folder}
+_PAYLOAD_READERS: dict[str, Callable[[object, str, Place], Incoming]] = {
+    Format.BACKUP: backup.read,
+    Format.MEMENTO_EXPORT: memento.read,
+    Format.MEM0: mem0.read,
+    Format.HERMES: hermes.read,
+    Format.CLAUDE: claude.read,
+}
+_FILE_READERS = {Format.HERMES: hermes.read_file, Format.CLAUDE: claude.read_file}
+_FOLDER_READERS = {
+    Format.HERMES: hermes.read_folder,
+    Format.CLAUDE: claude.read_folder,
+    Format.MEMENTO_DATABASE: memento.read_database,
+}
 _JSON_START = re.compile(r'\s*(?:\{|\[\s*[{"\]])')
+
+
+class Recognised(NamedTuple):
+    format: Format
+    incoming: Incoming
 
 
 def unknown_format(name: str, known: Sequence[str]) -> DshmemError:
@@ -52,97 +55,84 @@ def _ambiguous(where: object, choices: Sequence[str]) -> DshmemError:
     return bad_payload("error.import_ambiguous", where, known=", ".join(choices))
 
 
-def read_path(path: Path, name: str | None, place: Place) -> tuple[str, Found]:
+def read_path(path: Path, name: str | None, place: Place) -> Recognised:
     if name and name not in IMPORT_FORMATS:
         raise unknown_format(name, IMPORT_FORMATS)
-    if path.is_dir():
-        name = name or _recognise_folder(path)
-    else:
-        check_size(path, MAX_DATA_BYTES)
-        with path.open("rb") as stream:
-            name = name or (memento.DATABASE if stream.read(15) == b"SQLite format 3" else None)
-    if name == memento.DATABASE:
-        return name, memento.read_database(path, place)
-    if name in _FOLDER_READERS and path.is_dir():
-        return name, _FOLDER_READERS[name](path, place)
-    markdown = name in _FOLDER_READERS or path.suffix.lower() in (".md", ".markdown")
+    named = Format(name) if name else None
+    if path.is_dir() and (named is None or named in _FOLDER_READERS):
+        named = named or _recognise_folder(path)
+        return Recognised(named, _FOLDER_READERS[named](path, place))
+    check_size(path, MAX_DATA_BYTES)
+    with path.open("rb") as stream:
+        is_database = stream.read(15) == b"SQLite format 3"
+    if named is Format.MEMENTO_DATABASE or (is_database and not named):
+        return Recognised(Format.MEMENTO_DATABASE, memento.read_database(path, place))
+    markdown = named in MARKDOWN_FORMATS or is_markdown(path)
     text = read_text(path, MAX_MARKDOWN_BYTES if markdown else MAX_DATA_BYTES)
-    if path.name.lower() == "memory.md" and name != hermes.NAME and claude.INDEX_LINE.search(text):
-        return claude.NAME, claude.read_folder(path.parent, place)
-    return read_document(text, str(path), name, place)
+    is_json = _JSON_START.match(text) and not is_markdown(path)
+    if is_json or (named and named not in MARKDOWN_FORMATS):
+        return read_json(text, str(path), name, place)
+    named = named or _recognise_text(text, path)
+    return Recognised(named, _FILE_READERS[named](path, place))
 
 
-def read_document(text: str, where: str, name: str | None, place: Place) -> tuple[str, Found]:
-    is_json = bool(_JSON_START.match(text)) and not where.lower().endswith(".md")
-    payload = parse_json(text, where) if is_json or (name and name not in _FOLDER_READERS) else text
-    name = name or (
-        _recognise_text(text, where)
-        if isinstance(payload, str)
-        else _recognise_json(payload, where)
-    )
-    if name not in READERS:
-        raise unknown_format(name, list(READERS))
-    return name, READERS[name](payload, where, place)
+def read_json(text: str, where: str, name: str | None, place: Place) -> Recognised:
+    payload = parse_json(text, where)
+    name = name or _recognise_json(payload, where)
+    if name not in _PAYLOAD_READERS:
+        raise unknown_format(name, list(_PAYLOAD_READERS))
+    return Recognised(Format(name), _PAYLOAD_READERS[name](payload, where, place))
 
 
-def _recognise_json(payload: Any, where: str) -> str:
+def entries_in(name: str, payload: object) -> list[IncomingEntry]:
+    """For other plugins, whose protocol has entries only."""
+    entries = []
+    for item in _PAYLOAD_READERS[name](payload, name, Place()).items:
+        if isinstance(item, IncomingNote):
+            entries.append(
+                IncomingEntry(Layer("agent", WORKSPACE), item.place, item.text, item.tags)
+            )
+        elif isinstance(item, IncomingEntry):
+            entries.append(item)
+    return entries
+
+
+def _recognise_json(payload: Any, where: str) -> Format:
     named = isinstance(payload, dict) and (payload.get("schema") or payload.get("plugin"))
-    if named in list(READERS):
-        return str(named)
+    if named in list(_PAYLOAD_READERS):
+        return Format(str(named))
     if mem0.recognises(payload):
-        return mem0.NAME
+        return Format.MEM0
     raise _ambiguous(where, IMPORT_FORMATS)
 
 
-def _recognise_text(text: str, where: str) -> str:
-    name = Path(where).name
-    if claude.GUIDE.fullmatch(name) or claude.is_topic(text):
-        return claude.NAME
-    if hermes.SEPARATOR.search(text) or name.lower() == "user.md":
-        return hermes.NAME
-    if name.lower().endswith(".json"):
-        parse_json(text, where)  # says where it breaks
-    raise _ambiguous(where, list(_FOLDER_READERS))
+def _recognise_text(text: str, file: Path) -> Format:
+    name = file.name.lower()
+    if claude.GUIDE.fullmatch(name):
+        return Format.CLAUDE
+    if hermes.SEPARATOR.search(text) or (name == "user.md" and file.parent.name != "memory"):
+        return Format.HERMES
+    if name == "memory.md" and file.parent.name == "memories":
+        return Format.HERMES
+    is_index = name == "memory.md" and claude.INDEX_LINE.search(text)
+    if is_index or is_note(text) or file.parent.name == "memory":
+        return Format.CLAUDE
+    if name.endswith(".json"):
+        parse_json(text, file)  # says where it breaks
+    raise _ambiguous(file, MARKDOWN_FORMATS)
 
 
-def _recognise_folder(folder: Path) -> str:
+def _recognise_folder(folder: Path) -> Format:
     if (folder / "memory.db").is_file():
-        return memento.DATABASE
+        return Format.MEMENTO_DATABASE
     own = {file.name.lower(): read_text(file) for file in hermes.files_in(folder)}
-    if (
-        claude.INDEX_LINE.search(own.get("memory.md", ""))
-        or (folder / "memory/MEMORY.md").is_file()
-    ):
-        return claude.NAME
-    if "user.md" in own or any(map(hermes.SEPARATOR.search, own.values())):
-        return hermes.NAME
-    files = sorted(folder.glob("*.md"))
-    if any(claude.GUIDE.fullmatch(file.name) or claude.is_topic(read_text(file)) for file in files):
-        return claude.NAME
-    raise _ambiguous(folder, [*_FOLDER_READERS, memento.DATABASE])
-
-
-def export(store: Store, name: str, place: Place) -> dict[str, str]:
-    """The files of an export, by name."""
-    contents = store.contents
-    if name == backup.NAME:
-        return {"dshmem-backup.json": json_text(backup.write(store))}
-    if name not in ADAPTERS:
-        raise unknown_format(name, EXPORT_FORMATS)
-    if name in _FOLDER_READERS:
-        # These formats have no workspaces, so they get what one workspace sees, page included.
-        page = [item for item in of_page(contents.page())[1:] if item.text]
-        entries = [{"track": "agent", "text": item.text, "tags": [item.title]} for item in page]
-        entries += [entry.to_json() for entry in contents.entries(place)]
-        if name == hermes.NAME:
-            return hermes.write_files(entries)
-        return {"CLAUDE.md": claude.write(entries)["text"]}
-    entries = [entry.to_json() for entry in contents.with_recalls(contents.entries())]
-    payload = ADAPTERS[name](entries)
-    if name == memento.ENVELOPE:
-        payload["budgets"] = [usage.to_json() for usage in layer_usage(contents, None)]
-    return {f"{name}.json": json_text(payload)}
-
-
-def as_one_text(files: dict[str, str]) -> str:
-    return "§\n".join(text for text in files.values() if text.strip()).replace("§\n§\n", "§\n")
+    # Claude Code's memory may have a topic called user.md.
+    has_profile = "user.md" in own and not is_note(own["user.md"]) and folder.name != "memory"
+    in_memories = own and (folder.name == "memories" or (folder / "memories").is_dir())
+    if has_profile or in_memories or any(map(hermes.SEPARATOR.search, own.values())):
+        return Format.HERMES
+    if claude.index_in(folder) or claude.guides_in(folder):
+        return Format.CLAUDE
+    if any(is_note(read_text(file)) for file in sorted(folder.glob("*.md"))):
+        return Format.CLAUDE
+    raise _ambiguous(folder, list(_FOLDER_READERS))

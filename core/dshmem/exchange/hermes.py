@@ -6,39 +6,96 @@ from pathlib import Path
 
 from dshmem.domain.text import trim
 from dshmem.errors import Json
-from dshmem.exchange.base import Found, bad_payload, entry_step, markdown_in, read_text
+from dshmem.exchange.documents import add_note, add_sections, as_note, is_note
+from dshmem.exchange.files import SourceFiles, files_under, is_markdown
+from dshmem.exchange.incoming import Incoming, Section
+from dshmem.exchange.lines import LIST_ITEM, is_lead_in, is_pseudo_heading, undecorated
+from dshmem.exchange.names import Format
+from dshmem.exchange.payloads import bad_payload, markdown_in
+from dshmem.exchange.sections import sections_in
 from dshmem.store.formats.entries import GLOBAL, Layer
+from dshmem.store.formats.frontmatter import Document
 from dshmem.system.projects import Place
 
-NAME = "hermes-memory-md"
 FILES = {"user": "USER.md", "agent": "MEMORY.md"}
 SEPARATOR = re.compile(r"^[^\S\n]*§[^\S\n]*$", re.MULTILINE)
+
+_HEADING = re.compile(r"(#{1,6})\s")
+_PSEUDO_HEADING_LEVEL = 7
 
 
 def files_in(folder: Path) -> list[Path]:
     folder = folder / "memories" if (folder / "memories").is_dir() else folder
-    names = {name.lower() for name in FILES.values()}
-    return sorted(file for file in folder.iterdir() if file.name.lower() in names)
+    return sorted(file for file in folder.iterdir() if _is_own(file))
 
 
-def read(payload: object, where: str, place: Place) -> Found:
-    text = markdown_in(payload, where)
-    layer = Layer("user" if Path(where).name.lower().startswith("user") else "agent", GLOBAL)
-    if SEPARATOR.search(text):
-        facts = [(trim(part), ()) for part in SEPARATOR.split(text) if part.strip()]
-        return Found([entry_step(layer, place, *fact, source=NAME) for fact in facts])
-    from dshmem.exchange.markdown import facts_in
-
-    return Found([entry_step(layer, place, *fact, source=NAME) for fact in facts_in(text)])
+def _is_own(file: Path) -> bool:
+    return file.name.lower() in (name.lower() for name in FILES.values())
 
 
-def read_folder(folder: Path, place: Place) -> Found:
-    found, files = Found(), files_in(folder)
-    if not files:
+def _heading_level(line: str) -> int | None:
+    if marks := _HEADING.match(line):
+        return len(marks[1])
+    return _PSEUDO_HEADING_LEVEL if is_pseudo_heading(line) else None
+
+
+def _between_separators(text: str) -> list[Section]:
+    """By hand, people also put a heading or a lead-in between two separators of its own."""
+    sections = []
+    headings: dict[int, str] = {}
+    lead_in, lead_in_used = "", False
+    parts = [trim(part) for part in SEPARATOR.split(text) if part.strip()]
+    for number, part in enumerate(parts, 1):
+        level = _heading_level(part.partition("\n")[0])
+        is_label = "\n" not in part and number < len(parts)
+        if level:
+            headings = {above: words for above, words in headings.items() if above < level}
+        if level or (lead_in_used and not LIST_ITEM.match(part)):
+            lead_in = ""
+        if is_label and level:
+            headings[level] = undecorated(part)
+        elif is_label and is_lead_in(part) and (lead_in_used or not lead_in):
+            lead_in, lead_in_used = undecorated(part), False
+        else:
+            sections.append(Section(part, tuple(filter(None, [*headings.values(), lead_in]))))
+            lead_in_used = True
+    return sections
+
+
+def _add(incoming: Incoming, text: str, name: str, place: Place, source: str) -> None:
+    layer = Layer("user" if name.lower().startswith("user") else "agent", GLOBAL)
+    sections = _between_separators(text) if SEPARATOR.search(text) else sections_in(text)
+    add_sections(incoming, sections, layer, place, source)
+
+
+def read(payload: object, where: str, place: Place) -> Incoming:
+    incoming = Incoming()
+    _add(incoming, markdown_in(payload, where), where, place, f"{Format.HERMES}:")
+    return incoming
+
+
+def read_file(file: Path, place: Place) -> Incoming:
+    files = SourceFiles(Format.HERMES, file.parent, place)
+    text, source = files.read_named(file), files.source(file)
+    if is_note(text) and not _is_own(file):
+        document = Document(text)
+        files.incoming.items.append(as_note(document, document.body, file.stem, Place(), source))
+    else:
+        _add(files.incoming, text, file.name, place, source)
+    return files.incoming
+
+
+def read_folder(folder: Path, place: Place) -> Incoming:
+    """The diary that OpenClaw keeps in `memory/` becomes notes, for everywhere like the rest."""
+    files, own = SourceFiles(Format.HERMES, folder, place), files_in(folder)
+    if not own:
         raise bad_payload("error.import_shape", folder, expected=", ".join(FILES.values()))
-    for file in files:
-        found.steps += read(read_text(file), str(file), place).steps
-    return found
+    for file in own:
+        _add(files.incoming, files.read_main(file), file.name, place, files.source(file))
+    for file in filter(is_markdown, files_under(folder / "memory")):
+        add_note(files, file, Place())
+    files.name_the_rest()
+    return files.incoming
 
 
 def joined(texts: Sequence[str]) -> str:
@@ -49,10 +106,3 @@ def joined(texts: Sequence[str]) -> str:
 
 def write(entries: Sequence[Json]) -> Json:
     return {"text": joined([entry["text"] for entry in entries])}
-
-
-def write_files(entries: Sequence[Json]) -> dict[str, str]:
-    return {
-        name: joined([entry["text"] for entry in entries if entry["track"] == track])
-        for track, name in FILES.items()
-    }

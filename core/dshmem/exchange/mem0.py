@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from dshmem.domain import times
 from dshmem.errors import Json
-from dshmem.exchange.base import Found, bad_payload, entry_step, moment_in, text_in
+from dshmem.exchange.incoming import Incoming, IncomingEntry, tagged
+from dshmem.exchange.names import Format
+from dshmem.exchange.payloads import bad_payload, moment_in, text_in
 from dshmem.store.formats.entries import GLOBAL, LAYERS, WORKSPACE, Layer
 from dshmem.system.projects import Place, locate_recorded
 
-NAME = "mem0"
 _LISTS = ("facts", "results", "memories")
 
 
@@ -22,7 +23,7 @@ def _listed(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
 
 
-def read(payload: object, where: str, _place: Place) -> Found:
+def read(payload: object, where: str, _place: Place) -> Incoming:
     rows = payload
     if isinstance(payload, dict):
         rows = next((payload[key] for key in (*_LISTS, "messages") if key in payload), None)
@@ -30,7 +31,7 @@ def read(payload: object, where: str, _place: Place) -> Found:
         raise bad_payload(
             "error.import_shape", where, expected='[...], {"facts": [...]}, {"results": [...]}'
         )
-    found = Found()
+    incoming = Incoming()
     for number, given in enumerate(rows, 1):
         row = {"memory": given} if isinstance(given, str) else given
         if isinstance(row, dict) and "memory" not in row and "content" in row and "role" in row:
@@ -44,15 +45,19 @@ def read(payload: object, where: str, _place: Place) -> Found:
         )
         if layer not in LAYERS or (layer.scope == WORKSPACE and not place.workspace):
             layer = Layer("user", GLOBAL)
-        found.steps.append(
-            entry_step(
-                *(layer, place, text, [label for value in labels for label in _listed(value)]),
-                source=NAME,
+        text, tags = tagged(text, [label for value in labels for label in _listed(value)])
+        incoming.items.append(
+            IncomingEntry(
+                layer,
+                layer.home(place),
+                text,
+                tags,
+                source=Format.MEM0.value,
                 created=moment_in(row.get("created_at")),
                 updated=moment_in(row.get("updated_at")),
             )
         )
-    return found
+    return incoming
 
 
 def write(entries: Sequence[Json]) -> Json:

@@ -11,15 +11,16 @@ from pathlib import Path
 from dshmem.domain import times
 from dshmem.domain.text import digest
 from dshmem.errors import DshmemError, Json
-from dshmem.exchange.base import (
-    MAX_DATA_BYTES,
-    Found,
-    bad_payload,
-    check_size,
-    entry_step,
-    moment_in,
-    text_in,
+from dshmem.exchange.incoming import (
+    Incoming,
+    IncomingEntry,
+    OldAuditRow,
+    OldProposal,
+    RecallCount,
+    tagged,
 )
+from dshmem.exchange.names import Format
+from dshmem.exchange.payloads import MAX_DATA_BYTES, bad_payload, check_size, moment_in, text_in
 from dshmem.gate.intent import Actor
 from dshmem.gate.policy import PROPOSAL
 from dshmem.gate.screening import masked
@@ -28,9 +29,6 @@ from dshmem.store.ledger.audit import READ, REFUSED, Row
 from dshmem.store.ledger.database import newer_format
 from dshmem.system import disk
 from dshmem.system.projects import Place, locate_recorded
-
-ENVELOPE = "memory-export-v1"
-DATABASE = "memento-db"
 
 _NEWEST_SCHEMA = 4
 _COLUMNS = {
@@ -44,9 +42,11 @@ _COLUMNS = {
 }
 
 
-def read(payload: object, where: str, place: Place) -> Found:
-    if not isinstance(payload, dict) or payload.get("schema") != ENVELOPE:
-        raise bad_payload("error.import_shape", where, expected=f'"schema": "{ENVELOPE}"')
+def read(payload: object, where: str, place: Place) -> Incoming:
+    if not isinstance(payload, dict) or payload.get("schema") != Format.MEMENTO_EXPORT:
+        raise bad_payload(
+            "error.import_shape", where, expected=f'"schema": "{Format.MEMENTO_EXPORT}"'
+        )
     return read_entries(payload.get("entries"), where, place)
 
 
@@ -60,11 +60,11 @@ def _count(value: object) -> int:
     return value if isinstance(value, int) and 0 < value < 10**9 else 0
 
 
-def read_entries(rows: object, where: str, place: Place) -> Found:
+def read_entries(rows: object, where: str, place: Place) -> Incoming:
     """Entries of dsh-memory-protocol v1, which is also what other plugins' adapters return."""
     if not isinstance(rows, list):
         raise bad_payload("error.import_shape", where, expected='"entries": [...]')
-    found = Found()
+    incoming = Incoming(may_fill_layers=True)
     for number, row in enumerate(rows, 1):
         at = f"{where} #{number}"
         text = text_in(row, "text", at)
@@ -73,11 +73,10 @@ def read_entries(rows: object, where: str, place: Place) -> Found:
         if layer not in LAYERS or not isinstance(tags, list):
             expected = "tags: [...]" if layer in LAYERS else ", ".join(map(str, LAYERS))
             raise bad_payload("error.import_shape", at, expected=expected)
-        step = entry_step(
+        entry = IncomingEntry(
             layer,
-            _place_of(row, place),
-            text,
-            tags,
+            layer.home(_place_of(row, place)),
+            *tagged(text, tags),
             id=str(row.get("id") or ""),
             source=str(row.get("source") or ""),
             session=str(row.get("sessionId") or ""),
@@ -85,23 +84,25 @@ def read_entries(rows: object, where: str, place: Place) -> Found:
             created=moment_in(row.get("createdAt")),
             updated=moment_in(row.get("updatedAt")),
         )
-        found.steps.append(step)
+        incoming.items.append(entry)
         if count := _count(row.get("recallCount")):
-            found.recalls.append((step.get("id", ""), count, moment_in(row.get("lastRecalled"))))
-    return found
+            incoming.recalls.append(
+                RecallCount(entry.id, count, moment_in(row.get("lastRecalled")))
+            )
+    return incoming
 
 
 def write(entries: Sequence[Json]) -> Json:
     return {
         "plugin": "dsh-memento",
-        "schema": ENVELOPE,
+        "schema": Format.MEMENTO_EXPORT,
         "exportedAt": times.iso(times.now()),
         "budgets": [],
         "entries": list(entries),
     }
 
 
-def read_database(file: Path, place: Place) -> Found:
+def read_database(file: Path, place: Place) -> Incoming:
     file = file / "memory.db" if file.is_dir() else file
     check_size(file, MAX_DATA_BYTES)
     try:
@@ -112,16 +113,20 @@ def read_database(file: Path, place: Place) -> Found:
         if int(version) > _NEWEST_SCHEMA:
             raise newer_format(file, version, _NEWEST_SCHEMA)
         entries = [row | {"tags": json.loads(row.get("tags") or "[]")} for row in tables["entries"]]
-        found = read_entries(entries, str(file), place)
-        found.history = list(map(_audit_row, tables.get("audit", [])))
-        found.proposals = [
-            (row["id"], row["text"], Actor(PROPOSAL, _place_of(row, place), row["sessionId"] or ""))
+        incoming = read_entries(entries, str(file), place)
+        incoming.history = list(map(_audit_row, tables.get("audit", [])))
+        incoming.proposals = [
+            OldProposal(
+                row["id"],
+                row["text"],
+                Actor(PROPOSAL, _place_of(row, place), row["sessionId"] or ""),
+            )
             for row in tables.get("proposals", [])
             if row["status"] == "pending" and row["scope"] == WORKSPACE
         ]
     except (sqlite3.Error, KeyError, ValueError) as error:
         raise bad_payload("error.import_database", file, cause=str(error)) from None
-    return found
+    return incoming
 
 
 def _tables(file: Path) -> dict[str, list[Json]]:
@@ -145,7 +150,7 @@ def _tables(file: Path) -> dict[str, list[Json]]:
             }
 
 
-def _audit_row(old: Json) -> tuple[str, Row]:
+def _audit_row(old: Json) -> OldAuditRow:
     action = old["action"]
     kind = READ if action in ("snapshot", "recalled") else "entry"
     row = Row(
@@ -159,4 +164,4 @@ def _audit_row(old: Json) -> tuple[str, Row]:
     )
     same: Json = {key: old[key] or "" for key in ("track", "scope", "outcome", "source")}
     row = row._replace(**same)
-    return "memento:" + digest(f"{old['seq']} {old['ts']} {action}"), row
+    return OldAuditRow("memento:" + digest(f"{old['seq']} {old['ts']} {action}"), row)

@@ -17,7 +17,7 @@ from dshmem.system.projects import project_name
 from dshmem.words import Say
 
 if TYPE_CHECKING:
-    from dshmem.exchange.importing import ImportPlan
+    from dshmem.exchange.plan import ImportPlan
 
 
 def warnings(review: Review, say: Say) -> list[str]:
@@ -72,4 +72,4 @@ def import_text(plan: "ImportPlan", outcome: Outcome, say: Say) -> str:
         ending = say("model.queued", id=outcome.request.id)
     elif outcome.row:
         ending = say("common.import_done", seq=outcome.row.seq)
-    return f"{plan.summary(say)}\n{ending}"
+    return f"{plan.report(say)}\n{ending}"

@@ -4,7 +4,7 @@ import os
 
 from dshmem import DshmemError
 from dshmem.domain.text import one_line
-from dshmem.exchange.importing import KNOWN, Planned
+from dshmem.exchange.plan import Fate, PlannedItem
 from dshmem.gate.screening import flags_in
 from dshmem_tui.commands import Selection
 from dshmem_tui.details import facts, warning
@@ -38,16 +38,16 @@ async def bring_in(main: MainScreen, _: Selection) -> None:
             return
         plan = await main.lanes.run(lambda: memory.read_import(path, place, which.value))
 
-    def row(at: int, planned: Planned) -> Row:
-        item, fate = planned.item, say(f"common.fate_{planned.fate}")
+    def row(at: int, planned: PlannedItem) -> Row:
+        item, fate = planned.item, planned.fate.label(say)
         return Row(
             at,
             planned,
-            [(one_line(item.shown, 150), "muted" if planned.fate == KNOWN else "plain")],
+            [(one_line(item.shown, 150), "muted" if planned.fate is Fate.KNOWN else "plain")],
             [(f" {fate}", "muted")],
         )
 
-    def preview(planned: Planned) -> list[Paragraph]:
+    def preview(planned: PlannedItem) -> list[Paragraph]:
         item = planned.item
         flags = [warning(say(f"common.flag_{flag}")) for flag in flags_in(item.shown)]
         return [

@@ -118,17 +118,17 @@ class _Command:
         )
 
     def do_export(self) -> str:
-        from dshmem.exchange import base, formats, memento
+        from dshmem.exchange import exporting, names, payloads
 
         if name := self._foreign_adapter():
             entries = [entry.to_json() for entry in self._memory.entries()]
             payload = self._wire.ask("export", {"id": name, "entries": entries})
-            return payload if isinstance(payload, str) else base.json_text(payload)
-        name = self._options.get("adapter", memento.ENVELOPE)
-        return formats.as_one_text(self._memory.export(name, self._actor.place))
+            return payload if isinstance(payload, str) else payloads.json_text(payload)
+        name = self._options.get("adapter", names.Format.MEMENTO_EXPORT)
+        return exporting.as_one_text(self._memory.export(name, self._actor.place))
 
     def do_import(self) -> str:
-        from dshmem.exchange import base, formats, memento
+        from dshmem.exchange import formats, memento, payloads
 
         if not self._text:
             raise invalid("command.usage")
@@ -136,9 +136,9 @@ class _Command:
         inline = self._text.startswith(("{", "["))
         file = Path(place.workspace, os.path.expanduser(self._text.strip("\"'")))
         if foreign := self._foreign_adapter():
-            text = self._text if inline else base.read_text(file, base.MAX_DATA_BYTES)
+            text = self._text if inline else payloads.read_text(file, payloads.MAX_DATA_BYTES)
             try:
-                payload = base.parse_json(text, file)
+                payload = payloads.parse_json(text, file)
             except DshmemError:
                 payload = text
             adapted = self._wire.ask("adapt", {"id": foreign, "payload": payload}) or {}
@@ -146,7 +146,7 @@ class _Command:
                 foreign, memento.read_entries(adapted.get("entries"), foreign, place)
             )
         elif inline:
-            plan = memory.plan_import(*formats.read_document(self._text, "JSON", name, place))
+            plan = memory.plan_import(*formats.read_json(self._text, "JSON", name, place))
         else:
             plan = memory.read_import(file, place, name)
         return listings.import_text(*memory.apply_import(plan, self._actor), self._say)

@@ -104,8 +104,8 @@ def _memento_database(memory: Memory) -> Path:
 def _bring_entries(memory: Memory, database: Path) -> list[str]:
     """Budgets are lifted, so that whatever was injected before still is."""
     plan = memory.read_import(database, locate(), "memento-db")
-    plan, _ = memory.apply_import(plan._replace(found=replace(plan.found, budgeted=False)))
-    counts = Counter(step.place.workspace for step in plan.found.steps)
+    plan, _ = memory.apply_import(plan._replace(incoming=replace(plan.incoming, budgeted=False)))
+    counts = Counter(planned.item.place.workspace for planned in plan.items)
     everywhere = memory.say("common.everywhere")
     return [
         plan.summary(memory.say),

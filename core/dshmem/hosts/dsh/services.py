@@ -70,25 +70,25 @@ def _known(name: str) -> str:
 
 
 def adapt(name: str, payload: object) -> Json:
-    from dshmem.exchange.formats import READERS
+    from dshmem.exchange.formats import entries_in
 
     entries = []
-    for step in READERS[_known(name)](payload, name, Place()).steps:
-        track, scope = step.layer or ("agent", "workspace")
+    for item in entries_in(_known(name), payload):
+        track, scope = item.layer
         entry = {
             "track": track,
             "scope": scope,
-            "text": step.text,
-            "tags": step.tags,
+            "text": item.text,
+            "tags": item.tags,
             "source": name,
         }
-        keys = {"workspaceKey": step.place.workspace, "agentKey": step.place.preset}
+        keys = {"workspaceKey": item.place.workspace, "agentKey": item.place.preset}
         entries.append(entry | {key: value for key, value in keys.items() if value})
     return {"entries": entries}
 
 
 def export(name: str, entries: object) -> Json:
-    from dshmem.exchange.formats import ADAPTERS
+    from dshmem.exchange.exporting import ADAPTERS
     from dshmem.exchange.memento import read_entries
 
     read_entries(entries, _known(name), Place())  # names the entry that is malformed

@@ -1,32 +1,17 @@
-"""What every format's reader returns, and the helpers that they share."""
+"""Reading a file to import and the values in it, with errors that name the place."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from dshmem.domain import times
-from dshmem.domain.text import decode, one_line
+from dshmem.domain.text import decode, line_feeds
 from dshmem.errors import DshmemError, Json
-from dshmem.gate.intent import Actor, Step
-from dshmem.gate.limits import MAX_TAG_CHARS, MAX_TAGS, is_tag
-from dshmem.store.formats.entries import Layer
-from dshmem.store.ledger.audit import Row
-from dshmem.system.projects import Place
 
 MAX_DATA_BYTES = 256_000_000
 MAX_MARKDOWN_BYTES = 5_000_000
 _LATEST_MOMENT = 10**14
-
-
-@dataclass
-class Found:
-    steps: list[Step] = field(default_factory=list)
-    recalls: list[tuple[str, int, int | None]] = field(default_factory=list)
-    proposals: list[tuple[str, str, Actor]] = field(default_factory=list)  # id, text, proposer
-    history: list[tuple[str, Row]] = field(default_factory=list)
-    budgeted: bool = True
+_EPOCH_SECONDS = range(10**9, 10**10)
 
 
 def bad_payload(key: str, where: object, /, **details: Any) -> DshmemError:
@@ -67,35 +52,15 @@ def text_in(row: object, key: str, where: str) -> str:
 
 def markdown_in(payload: object, where: str) -> str:
     """Other plugins pass markdown bare, or as `{"text": ...}`."""
-    return payload if isinstance(payload, str) else text_in(payload, "text", where)
+    return line_feeds(payload if isinstance(payload, str) else text_in(payload, "text", where))
 
 
 def moment_in(value: object) -> int | None:
+    """A date as text, or a count of seconds or milliseconds."""
     moment = times.parse(value) if isinstance(value, str) else value
+    if isinstance(value, int) and value in _EPOCH_SECONDS:
+        moment = value * 1000
     return moment if isinstance(moment, int) and 0 < moment < _LATEST_MOMENT else None
-
-
-def entry_step(
-    layer: Layer, place: Place, text: str, labels: Iterable[object], **extra: Any
-) -> Step:
-    """Labels become tags. One that cannot be a tag joins the text, so that nothing is dropped."""
-    names = list(dict.fromkeys(one_line(str(label)) for label in labels if label is not None))
-    tags = [name for name in names if is_tag(name)][:MAX_TAGS]
-    spilled = [name for name in names if name and name not in tags and name not in text]
-    tags += [
-        n[:MAX_TAG_CHARS].strip()
-        for n in names
-        if len(n) > MAX_TAG_CHARS and is_tag(n[:MAX_TAG_CHARS])
-    ]
-    return Step(
-        "entry",
-        "add",
-        text="\n".join([*spilled, text]),
-        tags=list(dict.fromkeys(tags))[:MAX_TAGS],
-        layer=layer,
-        place=layer.home(place),
-        extra={key: value for key, value in extra.items() if value},
-    )
 
 
 def json_text(payload: Json) -> str:
