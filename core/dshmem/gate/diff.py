@@ -1,7 +1,10 @@
 """Line diffs with changed words marked, and a three-way merge."""
 
 import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -11,8 +14,18 @@ from dshmem.words import Say
 _CONTEXT = 2
 _WORD = re.compile(r"[A-Za-z0-9_\u00c0-\u052f]+|.", re.DOTALL)  # Chinese goes by the character
 _MARKED_CHARS = 20_000
+# The shortest diff costs a step for every pair of lines. These bounds keep the whole linear.
+_EXACT_PAIRS = 25_000_000
+_FEW_EDITS = 1000
 
-Span = tuple[int, int]
+CharRange = tuple[int, int]
+
+
+class Sign(StrEnum):
+    ADDED = "+"
+    REMOVED = "-"
+    SAME = " "
+    SKIPPED = "…"
 
 
 class Hunk(NamedTuple):
@@ -23,21 +36,41 @@ class Hunk(NamedTuple):
 
 
 class Line(NamedTuple):
-    sign: str  # "+", "-", " " or, for lines left out, "…"
+    sign: str  # a Sign
     text: str
-    marks: Sequence[Span] = ()
+    marks: Sequence[CharRange] = ()
 
 
 def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
     shared = min(len(old), len(new))
     if old[:shared] == new[:shared]:
         return [] if len(old) == len(new) else [Hunk(shared, len(old), shared, len(new))]
+    if (shortest := _shortest_hunks(old, new)) is not None:
+        return shortest
+    found: list[Hunk] = []
+    old_at = new_at = 0
+    for old_end, new_end in [*_anchors(old, new), (len(old), len(new))]:
+        gone, come = old[old_at:old_end], new[new_at:new_end]
+        if gone != come:
+            for hunk in _shortest_hunks(gone, come) or [Hunk(0, len(gone), 0, len(come))]:
+                in_old = old_at + hunk.old_start, old_at + hunk.old_end
+                found.append(Hunk(*in_old, new_at + hunk.new_start, new_at + hunk.new_end))
+        old_at, new_at = old_end + 1, new_end + 1
+    return found
+
+
+def _shortest_hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk] | None:
+    """None if the two are both long and far apart."""
     from rapidfuzz.distance import Indel, Levenshtein
 
-    # Indel keeps the most lines, but needs memory for every pair of them.
-    metric = Indel if len(old) * len(new) < 10**8 else Levenshtein
+    if len(old) * len(new) <= _EXACT_PAIRS:
+        opcodes = Indel.opcodes(old, new)
+    elif Levenshtein.distance(old, new, score_cutoff=_FEW_EDITS) <= _FEW_EDITS:
+        opcodes = Levenshtein.opcodes(old, new, score_hint=_FEW_EDITS)
+    else:
+        return None
     found: list[Hunk] = []
-    for tag, *ends in metric.opcodes(old, new).as_list():
+    for tag, *ends in opcodes.as_list():
         hunk = Hunk(*ends)
         if tag == "equal":
             continue
@@ -46,6 +79,28 @@ def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
         else:
             found.append(hunk)
     return found
+
+
+def _anchors(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
+    """Old and new places of the longest run of lines that each side has once, in one order."""
+    in_old, in_new = Counter(old), Counter(new)
+    old_place = {line: at for at, line in enumerate(old)}
+    run_ends: list[int] = []  # for each length, the lowest old place at which such a run ends
+    previous: dict[int, int | None] = {}
+    new_place: dict[int, int] = {}
+    for new_at, line in enumerate(new):
+        if in_old[line] == in_new[line] == 1:
+            old_at = old_place[line]
+            length = bisect_left(run_ends, old_at)
+            previous[old_at] = run_ends[length - 1] if length else None
+            new_place[old_at] = new_at
+            run_ends[length : length + 1] = [old_at]
+    run = []
+    at = run_ends[-1] if run_ends else None
+    while at is not None:
+        run.append((at, new_place[at]))
+        at = previous[at]
+    return run[::-1]
 
 
 def _lines(text: str) -> list[str]:
@@ -60,22 +115,24 @@ def diff(before: str, after: str, *, words: bool = False) -> list[Line]:
         lines += _context(old[at : hunk.old_start], top=not lines)
         gone, come = old[hunk.old_start : hunk.old_end], new[hunk.new_start : hunk.new_end]
         marks = _changed_words(gone, come) if words else ([], [])
-        lines += [*_signed("-", gone, marks[0]), *_signed("+", come, marks[1])]
+        lines += [*_signed(Sign.REMOVED, gone, marks[0]), *_signed(Sign.ADDED, come, marks[1])]
         at = hunk.old_end
     rest = old[at:]
-    lines += [Line(" ", text) for text in rest[:_CONTEXT]]
-    return lines + [Line("…", "")] * (len(rest) > _CONTEXT)
+    lines += [Line(Sign.SAME, text) for text in rest[:_CONTEXT]]
+    if len(rest) > _CONTEXT:
+        lines.append(Line(Sign.SKIPPED, ""))
+    return lines
 
 
 def _context(same: list[str], *, top: bool) -> list[Line]:
     above = 1 if top else _CONTEXT
-    lines = [Line(" ", text) for text in same]
+    lines = [Line(Sign.SAME, text) for text in same]
     if len(lines) <= above + _CONTEXT + 1:
         return lines
-    return [*lines[:above], Line("…", ""), *lines[-_CONTEXT:]]
+    return [*lines[:above], Line(Sign.SKIPPED, ""), *lines[-_CONTEXT:]]
 
 
-def _changed_words(gone: list[str], come: list[str]) -> tuple[list[Span], list[Span]]:
+def _changed_words(gone: list[str], come: list[str]) -> tuple[list[CharRange], list[CharRange]]:
     texts = "\n".join(gone), "\n".join(come)
     if not all(texts) or max(map(len, texts)) > _MARKED_CHARS:
         return [], []
@@ -88,12 +145,22 @@ def _changed_words(gone: list[str], come: list[str]) -> tuple[list[Span], list[S
     )
 
 
-def _signed(sign: str, texts: list[str], marks: list[Span]) -> Iterator[Line]:
-    at = 0
+def _signed(sign: Sign, texts: list[str], marks: list[CharRange]) -> Iterator[Line]:
+    """Deals out marks, which count from the start of the first text, to their lines."""
+    line_start = first = 0
     for text in texts:
-        spans = [(max(start - at, 0), min(end - at, len(text))) for start, end in marks]
-        yield Line(sign, text, [(start, end) for start, end in spans if start < end])
-        at += len(text) + 1
+        line_end = line_start + len(text)
+        while first < len(marks) and marks[first][1] <= line_start:
+            first += 1
+        own = []
+        for at in range(first, len(marks)):
+            start, end = max(marks[at][0], line_start), min(marks[at][1], line_end)
+            if start >= line_end:
+                break
+            if start < end:
+                own.append((start - line_start, end - line_start))
+        yield Line(sign, text, own)
+        line_start = line_end + 1
 
 
 def as_text(effects: Iterable[Effect], say: Say) -> str:
@@ -109,17 +176,15 @@ def merge(base: str, current: str, wanted: str) -> str | None:
     if base in (current, wanted) or current == wanted:
         return wanted if base == current else current
     old = base.split("\n")
-    edits: list[tuple[int, int, list[str]]] = []
+    edits: dict[tuple[int, int, tuple[str, ...]], None] = {}  # what both did counts once
     for side in (current.split("\n"), wanted.split("\n")):
         for hunk in hunks(old, side):
-            edit = (hunk.old_start, hunk.old_end, side[hunk.new_start : hunk.new_end])
-            if edit not in edits:
-                edits.append(edit)
+            edits[hunk.old_start, hunk.old_end, tuple(side[hunk.new_start : hunk.new_end])] = None
     merged: list[str] = []
     at = 0
     for start, end, lines in sorted(edits, key=lambda edit: edit[:2]):
         if start < at:
             return None
-        merged += old[at:start] + lines
+        merged += [*old[at:start], *lines]
         at = end
     return "\n".join(merged + old[at:])
