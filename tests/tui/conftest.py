@@ -9,6 +9,10 @@ from dshmem.system.projects import locate
 from dshmem_tui.app import MemoryApp
 
 
+def words(row):
+    return str([text for text, _ in row.spans])
+
+
 class Person:
     """Presses keys and reads the screen."""
 
@@ -51,7 +55,7 @@ class Person:
         await self.press(pane)
         rows = self.main.active
         row = await self.until(
-            lambda: next((row for row in rows.rows.values() if phrase in str(row.spans)), None)
+            lambda: next((row for row in rows.rows.values() if phrase in words(row)), None)
         )
         rows.select(row.key)
         await self.until(lambda: self.main.detail.row and self.main.detail.row.key == row.key)
@@ -59,7 +63,7 @@ class Person:
     async def pick(self, phrase, key="enter"):
         await self.until(lambda: hasattr(self.app.screen, "list") and self.app.screen.list.total)
         rows = self.app.screen.list
-        rows.select(next(row.key for row in rows.rows.values() if phrase in str(row.spans)))
+        rows.select(next(row.key for row in rows.rows.values() if phrase in words(row)))
         await self.press(key)
 
     async def editor(self):

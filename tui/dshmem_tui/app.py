@@ -18,6 +18,7 @@ from dshmem_tui.commands import COMMANDS
 from dshmem_tui.lanes import Lanes
 from dshmem_tui.language import cause, t
 from dshmem_tui.screens.main import MainScreen
+from dshmem_tui.widgets.painted import Ink
 
 _THEMES = (
     Theme(
@@ -86,7 +87,7 @@ class MemoryApp(App[None]):
         await self._check_connection()
         if drafts := await self.lanes.run(self.memory.scratch.drafts):
             main.frame.flash(
-                t("drafts_waiting", count=len(drafts), key=main.key_of("drafts")), "warn"
+                t("drafts_waiting", count=len(drafts), key=main.key_of("drafts")), Ink.WARN
             )
 
     def _announce(self) -> None:

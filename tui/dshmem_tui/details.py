@@ -1,6 +1,6 @@
 """The selection in full, as paragraphs. Built off the UI thread."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from dshmem import Memory
@@ -10,6 +10,7 @@ from dshmem.domain.text import one_line
 from dshmem.gate import diff
 from dshmem.gate.budgets import Usage
 from dshmem.gate.decisions import Review
+from dshmem.gate.diff import Sign
 from dshmem.gate.requests import Request
 from dshmem.gate.similar import Similar
 from dshmem.rendering import listings
@@ -18,19 +19,24 @@ from dshmem.search.snippets import spans
 from dshmem.store.formats.entries import Entry
 from dshmem.store.formats.persona import Persona
 from dshmem.store.items import Effect, Item, of_entry
-from dshmem.store.ledger.audit import Row
+from dshmem.store.ledger.audit import REFUSED, Row
 from dshmem.store.ledger.copies import Problem
 from dshmem.system.projects import project_name
 from dshmem.words import knows
 from dshmem_tui.language import age, cause, say, t
 from dshmem_tui.state import State
-from dshmem_tui.widgets.painted import Span, marked
+from dshmem_tui.widgets.painted import Ink, StyledText, marked
 from dshmem_tui.widgets.reader import Paragraph, plain
 
 _FILES_SHOWN = 300
 _SHORT_LINES, _SHORT_CHARS = 10, 800
 _MOMENT = "%Y-%m-%d %H:%M"
-_SIGNS = {"+": ("good", "added"), "-": ("bad", "removed"), " ": ("muted", ""), "…": ("muted", "")}
+_LINE_INKS: dict[str, Ink] = {
+    Sign.ADDED: Ink.GOOD,
+    Sign.REMOVED: Ink.BAD,
+    Sign.SAME: Ink.MUTED,
+    Sign.SKIPPED: Ink.MUTED,
+}
 
 
 class Detail(NamedTuple):
@@ -41,35 +47,38 @@ class Detail(NamedTuple):
 
 
 def facts(*parts: object) -> Paragraph:
-    return Paragraph([(" · ".join(str(part) for part in parts if part), "muted")])
+    return Paragraph([(" · ".join(str(part) for part in parts if part), Ink.MUTED)])
 
 
 def warning(text: str) -> Paragraph:
-    return Paragraph([(text, "warn")], [("! ", "warn")], hanging=True)
+    return Paragraph([(text, Ink.WARN)], [("! ", Ink.WARN)], hanging=True)
 
 
 def tag_text(tags: Iterable[str]) -> str:
     return " ".join(f"#{tag}" for tag in tags)
 
 
-def gauge(used: int, limit: int, cells: int = 6) -> list[Span]:
+def gauge(used: int, limit: int, cells: int = 6) -> list[StyledText]:
     full = min(cells, -(-cells * used // limit))
-    style = "bad" if used > limit else "warn" if used > 0.9 * limit else "accent"
-    return [("▰" * full, style), ("▱" * (cells - full), "muted")]
+    style = Ink.BAD if used > limit else Ink.WARN if used > 0.9 * limit else Ink.ACCENT
+    return [("▰" * full, style), ("▱" * (cells - full), Ink.MUTED)]
 
 
 def diff_paragraphs(before: str, after: str) -> list[Paragraph]:
-    return [
-        Paragraph(marked(text, marks, *_SIGNS[sign]), [(f"{sign} ", _SIGNS[sign][0])])
-        for sign, text, marks in diff.diff(before, after, words=True)
-    ]
+    return list(map(_diff_paragraph, diff.diff(before, after, words=True)))
+
+
+def _diff_paragraph(line: diff.Line) -> Paragraph:
+    ink = _LINE_INKS[line.sign]
+    changed = Ink.ADDED if line.sign is Sign.ADDED else Ink.REMOVED
+    return Paragraph(marked(line.text, line.marks, ink, changed), [(f"{line.sign} ", ink)])
 
 
 def effect_paragraphs(effects: Sequence[Effect], *, headed: bool = True) -> list[Paragraph]:
     paragraphs = []
     for effect in effects:
         if headed:
-            paragraphs.append(Paragraph([(effect.where(say), "strong")]))
+            paragraphs.append(Paragraph([(effect.where(say), Ink.STRONG)]))
         paragraphs += diff_paragraphs(*effect.sides)
     return paragraphs
 
@@ -93,7 +102,7 @@ def describe(memory: Memory, value: object, state: State) -> Detail:
         case Persona():
             text = value.injected(state.settings.language)
             return Detail(
-                say("common.persona"), plain(text) if text else plain(t("no_persona"), "muted")
+                say("common.persona"), plain(text) if text else plain(t("no_persona"), Ink.MUTED)
             )
         case Problem():
             return Detail(value.path, [warning(cause(value.error))])
@@ -111,7 +120,7 @@ def card(memory: Memory, request: Request) -> Detail:
     size = sum(len(text) for paragraph in change for text, _ in paragraph.spans)
     if len(change) > _SHORT_LINES or size > _SHORT_CHARS:
         # Below a long diff these would be out of sight, and so would its length.
-        length = Paragraph([(t("long_diff", lines=len(change), count=size), "warn")])
+        length = Paragraph([(t("long_diff", lines=len(change), count=size), Ink.WARN)])
         change, about = [*about, length], change
     where = effects[0].where(say) if one_place else say(f"common.{request.target}")
     title = f"{action_name(request.intent.action)} · {where}"
@@ -122,14 +131,14 @@ def _about_request(review: Review, similar: Sequence[Similar]) -> list[Paragraph
     request, actor, paragraphs = review.request, review.request.actor, []
     for usage in review.usages:
         figures = f" {usage.used} → {usage.needed} / {usage.limit}"
-        paragraphs.append(Paragraph([*gauge(usage.needed, usage.limit), (figures, "muted")]))
+        paragraphs.append(Paragraph([*gauge(usage.needed, usage.limit), (figures, Ink.MUTED)]))
     for other in similar:
         where = other.item.where(say) if other.item else t("also_pending")
-        words = [(one_line(other.text, 160), "plain"), (f"  {where}", "muted")]
-        paragraphs.append(Paragraph(words, [("≈ ", "warn")], hanging=True))
-    waiting = (t("agent_waiting"), "good") if request.waiting else (t("agent_gone_on"), "muted")
+        words = [(one_line(other.text, 160), Ink.PLAIN), (f"  {where}", Ink.MUTED)]
+        paragraphs.append(Paragraph(words, [("≈ ", Ink.WARN)], hanging=True))
+    waiting = (t("agent_waiting"), Ink.GOOD) if request.waiting else (t("agent_gone_on"), Ink.MUTED)
     who = (actor.client, actor.source, actor.label, actor.place.workspace, actor.session)
-    waited = Paragraph([waiting, (f" · {age(request.created)}", "muted")])
+    waited = Paragraph([waiting, (f" · {age(request.created)}", Ink.MUTED)])
     return [*paragraphs, waited, facts(*who, request.id)]
 
 
@@ -143,15 +152,25 @@ def outcome_name(row: Row) -> str:
     return say(key) if knows(key) else row.outcome
 
 
+def refused_diff(row: Row, limit: int | None = None) -> Iterator[diff.Line | str]:
+    """The lines of a refused change, among its headings. The log stores them only as text."""
+    for text in row.text.split("\n")[:limit]:
+        sign = next((sign for sign in Sign if text.startswith(f"{sign} ")), None)
+        yield diff.Line(sign, text[2:]) if sign else text
+
+
 def audit_detail(memory: Memory, row: Row, path: str | None = None) -> Detail:
     effects = memory.effects(row.seq, _FILES_SHOWN, path)
-    paragraphs = [Paragraph([(row.reason, "warn")])] if row.reason else []
-    paragraphs += effect_paragraphs(effects) or [
-        Paragraph([(line, _SIGNS.get(line[:1] if row.kind == "refused" else "", ("plain",))[0])])
-        for line in row.text.split("\n")
-    ]
+    paragraphs = [Paragraph([(row.reason, Ink.WARN)])] if row.reason else []
+    if effects:
+        paragraphs += effect_paragraphs(effects)
+    elif row.kind == REFUSED:
+        for line in refused_diff(row):
+            paragraphs += plain(line) if isinstance(line, str) else [_diff_paragraph(line)]
+    else:
+        paragraphs += plain(row.text)
     if row.files > _FILES_SHOWN and not path:
-        paragraphs += plain(t("more_files", count=row.files - _FILES_SHOWN), "muted")
+        paragraphs += plain(t("more_files", count=row.files - _FILES_SHOWN), Ink.MUTED)
     who = (
         row.source,
         row.via if row.via != row.source else "",
@@ -170,10 +189,10 @@ def _note(hit: Hit) -> Detail:
     lines = hit.text.split("\n")
     # Marking is for the part that is read; a megabyte of it would hold up the next key.
     paragraphs = [
-        Paragraph(marked(line, spans(line[:5000], needles), "plain", "match"))
+        Paragraph(marked(line, spans(line[:5000], needles), Ink.PLAIN, Ink.MATCH))
         for line in lines[:200]
     ]
-    paragraphs += [Paragraph([(line, "plain")]) for line in lines[200:]]
+    paragraphs += [Paragraph([(line, Ink.PLAIN)]) for line in lines[200:]]
     head = facts(
         times.local(info.created, _MOMENT),
         tag_text(info.tags),
@@ -196,7 +215,7 @@ def _cut(text: str, room: int) -> list[Paragraph]:
     if len(text) <= room:
         return plain(text)
     seen = plain(text[:room]) if room > 0 else []
-    return [*seen, warning(t("cut_here")), *plain(text[max(room, 0) :], "muted")]
+    return [*seen, warning(t("cut_here")), *plain(text[max(room, 0) :], Ink.MUTED)]
 
 
 def room_in_page(section: Section, state: State) -> int:
@@ -210,14 +229,15 @@ def _section(item: Item, state: State) -> Detail:
     section = state.page.find(item.id)
     room = room_in_page(section, state) if section else len(item.text)
     return Detail(
-        item.where(say), _cut(item.text, room) if item.text else plain(t("empty_section"), "muted")
+        item.where(say),
+        _cut(item.text, room) if item.text else plain(t("empty_section"), Ink.MUTED),
     )
 
 
 def _layer(usage: Usage, state: State) -> Detail:
     lines = [
         Paragraph(
-            [*gauge(usage.used, usage.limit, 20), (f" {usage.used} / {usage.limit}", "muted")]
+            [*gauge(usage.used, usage.limit, 20), (f" {usage.used} / {usage.limit}", Ink.MUTED)]
         )
     ]
     for entry in state.entries:
@@ -226,4 +246,4 @@ def _layer(usage: Usage, state: State) -> Detail:
             if str(entry.layer) == usage.target
             else []
         )
-    return Detail(say(f"common.{usage.target}"), lines + plain(t("layer_hint"), "muted"))
+    return Detail(say(f"common.{usage.target}"), lines + plain(t("layer_hint"), Ink.MUTED))

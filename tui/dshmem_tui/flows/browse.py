@@ -22,6 +22,7 @@ from dshmem_tui.language import say, t
 from dshmem_tui.outside import run_editor
 from dshmem_tui.screens.editor import Values
 from dshmem_tui.screens.main import MainScreen
+from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import plain
 
 
@@ -74,7 +75,7 @@ async def delete(main: MainScreen, selection: Selection) -> None:
 
 async def merge(main: MainScreen, selection: Selection) -> None:
     if len({item.target for item in selection.items}) > 1:
-        main.frame.flash(t("needs_merge"), "warn")
+        main.frame.flash(t("needs_merge"), Ink.WARN)
     else:
         await forms.fill_in(main, forms.merging(main, selection.items))
 
@@ -105,7 +106,7 @@ def copy(main: MainScreen, selection: Selection) -> None:
 async def forget(main: MainScreen, selection: Selection) -> None:
     item = selection.item
     rows = [option(False, t("forget_no")), option(True, t("forget_yes"))]
-    about = [*plain(say("common.forget_sure"), "warn"), *plain(item.shown[:2000])]
+    about = [*plain(say("common.forget_sure"), Ink.WARN), *plain(item.shown[:2000])]
     picked = await pick(main, t("key_forget"), rows, preview=lambda _: about)
     if picked and picked.value:
         await main.lanes.run(lambda: main.memory.forget(item))

@@ -9,8 +9,9 @@ from dshmem_tui.language import say, t
 from dshmem_tui.screens.main import MainScreen
 from dshmem_tui.screens.picker import Picked, Picker
 from dshmem_tui.state import State
+from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph
-from dshmem_tui.widgets.rows import Row
+from dshmem_tui.widgets.rows import ListRow
 
 T = TypeVar("T")
 
@@ -31,14 +32,14 @@ async def apply(main: MainScreen, intent: Intent, done: str) -> None:
     await write(main, lambda: main.memory.apply(intent, main.place), done)
 
 
-def option(value: Hashable, text: str, note: str = "") -> Row:
-    return Row(value, value, [(text, "plain")], [(f" {note}", "muted")])
+def option(value: Hashable, text: str, note: str = "") -> ListRow:
+    return ListRow(value, value, [(text, Ink.PLAIN)], [(f" {note}", Ink.MUTED)])
 
 
 async def pick(
     main: MainScreen,
     heading: str,
-    rows: Sequence[Row],
+    rows: Sequence[ListRow],
     keys: Mapping[str, str] | None = None,
     preview: Callable[[Any], Sequence[Paragraph]] | None = None,
     at: Hashable = None,

@@ -11,6 +11,7 @@ from dshmem_tui.flows.common import state_of
 from dshmem_tui.language import say, t
 from dshmem_tui.screens.editor import Editor, Form, Values
 from dshmem_tui.screens.main import MainScreen
+from dshmem_tui.widgets.painted import Ink
 
 
 async def fill_in(main: MainScreen, form: Form, *, outside: bool = False) -> None:
@@ -21,7 +22,7 @@ async def fill_in(main: MainScreen, form: Form, *, outside: bool = False) -> Non
         main.active.clear_marks()
         main.frame.flash(t("undoable", done=t("saved"), key=main.key_of("undo")))
     elif saved is False:
-        main.frame.flash(t("draft_kept", key=main.key_of("drafts")), "warn")
+        main.frame.flash(t("draft_kept", key=main.key_of("drafts")), Ink.WARN)
 
 
 def _budget(main: MainScreen, target: str, replaced: int = 0) -> tuple[int, int] | None:

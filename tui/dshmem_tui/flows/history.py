@@ -6,15 +6,15 @@ from dshmem.prompting.sessions import Frozen
 from dshmem.store.formats.persona import Persona
 from dshmem.store.items import of_persona
 from dshmem.store.ledger import audit
-from dshmem.words import knows
 from dshmem_tui.commands import Selection
 from dshmem_tui.details import audit_detail, diff_paragraphs, facts, gauge
 from dshmem_tui.flows.common import option, pick, write
 from dshmem_tui.language import age, say, t
 from dshmem_tui.panes.approvals import audit_row
 from dshmem_tui.screens.main import MainScreen
+from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph, plain
-from dshmem_tui.widgets.rows import Row
+from dshmem_tui.widgets.rows import ListRow
 
 
 def _row(selection: Selection) -> audit.Row:
@@ -86,7 +86,7 @@ async def model(main: MainScreen, _: Selection) -> None:
     block, sessions = await main.lanes.run(lambda: (memory.prompt(place), memory.sessions()))
     rows = [option(None, t("new_session"), t("characters", count=len(block.text)))]
     rows += [
-        Row(frozen.id, frozen, [(frozen.id, "plain")], [(f" {age(frozen.ts)}", "muted")])
+        ListRow(frozen.id, frozen, [(frozen.id, Ink.PLAIN)], [(f" {age(frozen.ts)}", Ink.MUTED)])
         for frozen in sessions
     ]
 
@@ -95,7 +95,7 @@ async def model(main: MainScreen, _: Selection) -> None:
             return [*_sizes(block), Paragraph(), *plain(block.text)]
         changes = diff_paragraphs(frozen.block or "", now := memory.prompt(frozen.place).text)
         return (
-            plain(t("same_block"), "good")
+            plain(t("same_block"), Ink.GOOD)
             if now == frozen.block
             else [facts(t("block_diff")), *changes]
         )
@@ -110,7 +110,7 @@ def _sizes(block: Block) -> list[Paragraph]:
         Paragraph(
             [
                 *gauge(len(text), len(block.text), 10),
-                (f" {len(text):>5}  {_part_name(part)}", "muted"),
+                (f" {len(text):>5}  {_part_name(part)}", Ink.MUTED),
             ]
         )
         for part, text in block.parts.items()
@@ -118,4 +118,4 @@ def _sizes(block: Block) -> list[Paragraph]:
 
 
 def _part_name(part: str) -> str:
-    return say(f"common.{part}") if knows(f"common.{part}") else t(f"part_{part}")
+    return t(f"part_{part}") if part in ("heading", "policy") else say(f"common.{part}")

@@ -10,17 +10,18 @@ from dshmem_tui.commands import Selection
 from dshmem_tui.details import facts, warning
 from dshmem_tui.flows.common import option, pick, write
 from dshmem_tui.language import say, t
-from dshmem_tui.screens.dialog import Ask
+from dshmem_tui.screens.dialog import InputDialog
 from dshmem_tui.screens.main import MainScreen
 from dshmem_tui.screens.picker import Picker
+from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph, plain
-from dshmem_tui.widgets.rows import Row
+from dshmem_tui.widgets.rows import ListRow
 
 
 async def bring_in(main: MainScreen, _: Selection) -> None:
     memory, place = main.memory, main.place
     memory.require_person()
-    path = await Ask(t("import_from"), t("import_hint")).answer(main.app)
+    path = await InputDialog(t("import_from"), t("import_hint")).answer(main.app)
     if not path:
         return
     path = path.strip("\"'")
@@ -38,13 +39,13 @@ async def bring_in(main: MainScreen, _: Selection) -> None:
             return
         plan = await main.lanes.run(lambda: memory.read_import(path, place, which.value))
 
-    def row(at: int, planned: PlannedItem) -> Row:
-        item, fate = planned.item, planned.fate.label(say)
-        return Row(
+    def row(at: int, planned: Planned) -> ListRow:
+        item, fate = planned.item, say(f"common.fate_{planned.fate}")
+        return ListRow(
             at,
             planned,
-            [(one_line(item.shown, 150), "muted" if planned.fate is Fate.KNOWN else "plain")],
-            [(f" {fate}", "muted")],
+            [(one_line(item.shown, 150), Ink.MUTED if planned.fate == KNOWN else Ink.PLAIN)],
+            [(f" {fate}", Ink.MUTED)],
         )
 
     def preview(planned: PlannedItem) -> list[Paragraph]:
@@ -53,7 +54,7 @@ async def bring_in(main: MainScreen, _: Selection) -> None:
         return [
             facts(plan.summary(say)),
             *flags,
-            Paragraph([(item.where(say), "strong")]),
+            Paragraph([(item.where(say), Ink.STRONG)]),
             *plain(item.shown),
         ]
 

@@ -41,10 +41,10 @@ def search(main: MainScreen, selection: Selection) -> Awaitable[None] | None:
 
 
 async def _search_log(main: MainScreen) -> None:
-    from dshmem_tui.screens.dialog import Ask
+    from dshmem_tui.screens.dialog import InputDialog
 
     wanted = main.approvals.filter
-    text = await Ask(t("search_log"), value=wanted.text).answer(main.app)
+    text = await InputDialog(t("search_log"), value=wanted.text).answer(main.app)
     if text is not None:
         main.approvals.set_filter(wanted._replace(text=text))
 

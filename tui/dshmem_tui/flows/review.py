@@ -9,7 +9,7 @@ from dshmem.store.ledger.audit import Row
 from dshmem_tui.commands import Selection
 from dshmem_tui.flows.common import option, pick, pick_destination, write
 from dshmem_tui.language import cause, say, t
-from dshmem_tui.screens.dialog import Ask
+from dshmem_tui.screens.dialog import InputDialog
 from dshmem_tui.screens.main import MainScreen
 
 
@@ -67,7 +67,7 @@ async def reject(main: MainScreen, selection: Selection, reason: str = "") -> No
 
 
 async def reject_why(main: MainScreen, selection: Selection) -> None:
-    reason = await Ask(t("reason"), t("reason_hint")).answer(main.app)
+    reason = await InputDialog(t("reason"), t("reason_hint")).answer(main.app)
     if reason is not None:
         await reject(main, selection._replace(marked=[]), reason)
 

@@ -12,25 +12,26 @@ from dshmem.system.projects import Place, locate, preset_key
 from dshmem_tui.commands import COMMANDS, Selection, keys_of
 from dshmem_tui.flows.common import apply, option, pick, state_of
 from dshmem_tui.language import say, t
-from dshmem_tui.screens.dialog import Ask, Tell
+from dshmem_tui.screens.dialog import InputDialog, TextDialog
 from dshmem_tui.screens.main import MainScreen
+from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph, plain
-from dshmem_tui.widgets.rows import Row
+from dshmem_tui.widgets.rows import ListRow
 
 
 async def persona(main: MainScreen, _: Selection) -> None:
     state = state_of(main)
     now = state.persona
 
-    def row(preset: str) -> Row:
+    def row(preset: str) -> ListRow:
         chosen = ("● " if now.enabled else "○ ") if preset == now.preset else "  "
-        return Row(
+        return ListRow(
             preset,
             preset,
             [
-                (chosen, "good"),
-                (f"{preset:<12}", "strong"),
-                (say(f"persona.{preset}.about"), "muted"),
+                (chosen, Ink.GOOD),
+                (f"{preset:<12}", Ink.STRONG),
+                (say(f"persona.{preset}.about"), Ink.MUTED),
             ],
         )
 
@@ -39,7 +40,7 @@ async def persona(main: MainScreen, _: Selection) -> None:
         return (
             plain(text)
             if text
-            else plain(t("no_custom" if preset == CUSTOM else "no_persona"), "muted")
+            else plain(t("no_custom" if preset == CUSTOM else "no_persona"), Ink.MUTED)
         )
 
     heading = f"{say('common.persona')} · {say('common.on' if now.enabled else 'common.off')}"
@@ -79,11 +80,11 @@ async def policies(main: MainScreen, _: Selection) -> None:
             for key in rules
         }
         rows = [
-            Row(
+            ListRow(
                 key,
                 key,
-                [(names[key], "plain")],
-                [(t(f"policy_{rule}"), "warn") if rule else (t("as_default"), "muted")],
+                [(names[key], Ink.PLAIN)],
+                [(t(f"policy_{rule}"), Ink.WARN) if rule else (t("as_default"), Ink.MUTED)],
             )
             for key, rule in rules.items()
         ]
@@ -129,7 +130,9 @@ async def workspace(main: MainScreen, _: Selection) -> None:
     if picked.key == "m":
         if moved := [of_entry(entry) for entry in entries if entry.place.workspace == folder]:
             await apply(main, moves.rehome(moved, here), t("moved"))
-    elif folder := folder or await Ask(t("other_folder"), "~/code/project").answer(main.app):
+    elif folder := folder or await InputDialog(t("other_folder"), "~/code/project").answer(
+        main.app
+    ):
         # A folder from another machine keeps its name as it was recorded.
         main.place = (
             Place(folder, "", here.preset)
@@ -147,7 +150,9 @@ async def preset(main: MainScreen, _: Selection) -> None:
     ]
     if picked := await pick(main, t("key_preset"), rows, at=main.place.preset):
         name = (
-            await Ask(t("other_preset")).answer(main.app) if picked.value is None else picked.value
+            await InputDialog(t("other_preset")).answer(main.app)
+            if picked.value is None
+            else picked.value
         )
         if name is not None:
             main.place = main.place._replace(preset=preset_key(name))
@@ -164,7 +169,7 @@ async def connect(main: MainScreen, _: Selection) -> None:
     if picked and picked.value:
         report = await main.lanes.run(lambda: install(main.memory))
         main.frame.connected = True
-        await Tell(t("key_connect"), plain("\n\n".join(report))).answer(main.app)
+        await TextDialog(t("key_connect"), plain("\n\n".join(report))).answer(main.app)
     return None
 
 
@@ -175,11 +180,11 @@ def theme(main: MainScreen, _: Selection) -> None:
 async def help(main: MainScreen, _: Selection) -> None:  # noqa: A001
     remapped, paragraphs = state_of(main).settings.keys, []
     for group in ("review", "browse", "history", "importing", "setup", "navigate"):
-        paragraphs += plain(t(f"group_{group}"), "strong")
+        paragraphs += plain(t(f"group_{group}"), Ink.STRONG)
         for command in (command for command in COMMANDS if command.group == group):
             keys = "  ".join(key for key in keys_of(command, remapped) if key.isascii())
             paragraphs.append(
-                Paragraph([(f"{keys:<12} ", "accent"), (t(f"help_{command.name}"), "plain")])
+                Paragraph([(f"{keys:<12} ", Ink.ACCENT), (t(f"help_{command.name}"), Ink.PLAIN)])
             )
         paragraphs.append(Paragraph())
-    await Tell(t("help_help"), paragraphs + plain(t("help_more"), "muted")).answer(main.app)
+    await TextDialog(t("help_help"), paragraphs + plain(t("help_more"), Ink.MUTED)).answer(main.app)

@@ -3,55 +3,66 @@
 from dshmem import Memory
 from dshmem.domain import times
 from dshmem.domain.text import one_line
+from dshmem.gate.diff import Line, Sign
 from dshmem.gate.requests import Request
 from dshmem.store.ledger import audit
-from dshmem_tui.details import action_name
+from dshmem_tui.details import action_name, refused_diff
 from dshmem_tui.lanes import Lanes
 from dshmem_tui.language import age, t
 from dshmem_tui.panes.pane import Pane
 from dshmem_tui.state import State
-from dshmem_tui.widgets.painted import Span
-from dshmem_tui.widgets.rows import Row, RowList
+from dshmem_tui.widgets.painted import Ink, StyledText
+from dshmem_tui.widgets.rows import ListRow, RowList
 
 _PAGE = 100
-_GLYPHS: dict[str, Span] = {
-    audit.REFUSED: ("✗", "bad"),
-    audit.EXTERNAL: ("✎", "warn"),
-    audit.READ: ("·", "muted"),
+_REFUSED_LINES_READ = 50
+_GLYPHS: dict[str, StyledText] = {
+    audit.REFUSED: ("✗", Ink.BAD),
+    audit.EXTERNAL: ("✎", Ink.WARN),
+    audit.READ: ("·", Ink.MUTED),
 }
 
 
-def audit_row(row: audit.Row) -> Row:
+def _last_changed_line(row: audit.Row) -> str:
+    last = ""
+    for line in refused_diff(row, _REFUSED_LINES_READ):
+        if isinstance(line, Line) and line.sign in (Sign.ADDED, Sign.REMOVED):
+            last = line.text
+    return last
+
+
+def audit_row(row: audit.Row) -> ListRow:
     today = times.local(row.ts) == times.local(times.now())
-    glyph, style = ("↶", "muted") if row.undone else _GLYPHS.get(row.kind, ("✓", "good"))
+    glyph, style = ("↶", Ink.MUTED) if row.undone else _GLYPHS.get(row.kind, ("✓", Ink.GOOD))
     name, text = action_name(row.action), row.text
     if row.kind == audit.REFUSED:
-        changed = [line[2:] for line in text.split("\n", 50) if line.startswith(("+ ", "- "))]
-        name, text = t("outcome_rejected"), row.reason or " ".join(changed[-1:]) or text
+        name, text = t("outcome_rejected"), row.reason or _last_changed_line(row) or text
     when = times.local(row.ts, "%H:%M" if today else "%m-%d")
-    words = (one_line(text.lstrip("-* "), 150), "muted" if row.undone else "plain")
-    return Row(row.seq, row, [(f"{when} ", "muted"), (f"{glyph} {name} ", style), words])
+    words = (one_line(text.lstrip("-* "), 150), Ink.MUTED if row.undone else Ink.PLAIN)
+    return ListRow(row.seq, row, [(f"{when} ", Ink.MUTED), (f"{glyph} {name} ", style), words])
 
 
-def _request_row(request: Request) -> Row:
-    flag = [("! ", "warn")] if request.flags else []
+def _request_row(request: Request) -> ListRow:
+    flag = [("! ", Ink.WARN)] if request.flags else []
     spans = [
         *flag,
-        (f"{action_name(request.intent.action)} ", "accent"),
-        (request.summary.lstrip("-* "), "plain"),
+        (f"{action_name(request.intent.action)} ", Ink.ACCENT),
+        (request.summary.lstrip("-* "), Ink.PLAIN),
     ]
     when = (
-        (f" {t('waiting')}", "good") if request.waiting else (f" {age(request.created)}", "muted")
+        (f" {t('waiting')}", Ink.GOOD)
+        if request.waiting
+        else (f" {age(request.created)}", Ink.MUTED)
     )
-    return Row(request.id, request, spans, [when])
+    return ListRow(request.id, request, spans, [when])
 
 
-def _unreviewed_row(row: audit.Row) -> Row:
+def _unreviewed_row(row: audit.Row) -> ListRow:
     spans = [
-        (f"{action_name(row.action)} ", "muted"),
-        (one_line(row.text.lstrip("-* "), 150), "plain"),
+        (f"{action_name(row.action)} ", Ink.MUTED),
+        (one_line(row.text.lstrip("-* "), 150), Ink.PLAIN),
     ]
-    return Row(row.seq, row, spans, [(f" {t('unreviewed')}", "warn")])
+    return ListRow(row.seq, row, spans, [(f" {t('unreviewed')}", Ink.WARN)])
 
 
 class ApprovalsPane(Pane):
@@ -87,13 +98,13 @@ class ApprovalsPane(Pane):
     def _load(self, limit: int, down_to: int | None) -> None:
         wanted = self.filter
 
-        def read() -> tuple[list[Row], bool]:
+        def read() -> tuple[list[ListRow], bool]:
             rows = self._memory.audit(wanted, limit, wait=False)
             if down_to and len(rows) == limit and 0 < (gap := rows[-1].seq - down_to) < 10 * _PAGE:
                 rows = self._memory.audit(wanted, limit + gap + _PAGE, wait=False)
             return list(map(audit_row, rows)), len(rows) >= limit
 
-        def show(found: tuple[list[Row], bool]) -> None:
+        def show(found: tuple[list[ListRow], bool]) -> None:
             if wanted != self.filter:
                 return
             narrowed = [

@@ -18,8 +18,8 @@ from dshmem_tui.details import tag_text
 from dshmem_tui.lanes import Lanes
 from dshmem_tui.language import t
 from dshmem_tui.panes.pane import Pane
-from dshmem_tui.widgets.painted import marked
-from dshmem_tui.widgets.rows import Row, RowList
+from dshmem_tui.widgets.painted import Ink, marked
+from dshmem_tui.widgets.rows import ListRow, RowList
 
 
 class SearchBox(Input):
@@ -64,16 +64,16 @@ class ArchivePane(Pane):
         self._results: Results | None = None
         self._query = ""
 
-    def _rows(self, results: Results, start: int, count: int) -> dict[int, Row]:
+    def _rows(self, results: Results, start: int, count: int) -> dict[int, ListRow]:
         needles, rows = results.query.needles, {}
         for at, hit in enumerate(results.page(start, count), start):
             title, home = one_line(hit.title, 200), hit.info.workspace
             foreign = home and not self.place.same_project(Place(home))
-            origin = [(f"@{project_name(home)} ", "accent")] if foreign else []
-            heading = marked(title, spans(title, needles), "plain", "match")
-            below = marked(hit.snippet, spans(hit.snippet, needles), "muted", "match")
-            rows[at] = Row(
-                hit.id, hit, heading, [(f" {tag_text(hit.tags[:2])}", "accent")], origin + below
+            origin = [(f"@{project_name(home)} ", Ink.ACCENT)] if foreign else []
+            heading = marked(title, spans(title, needles), Ink.PLAIN, Ink.MATCH)
+            below = marked(hit.snippet, spans(hit.snippet, needles), Ink.MUTED, Ink.MATCH)
+            rows[at] = ListRow(
+                hit.id, hit, heading, [(f" {tag_text(hit.tags[:2])}", Ink.ACCENT)], origin + below
             )
         return rows
 
@@ -85,7 +85,7 @@ class ArchivePane(Pane):
         kept = shown.current.value.info.path if shown.current and query == self._query else None
         was, top = (shown.cursor, shown.top) if query == self._query else (0, 0)
 
-        def find() -> tuple[Results, int, dict[int, Row]]:
+        def find() -> tuple[Results, int, dict[int, ListRow]]:
             results = self._memory.search(query, 0, wait=False)
             at = results.position(kept) if kept else None
             cursor = max(0, min(was, results.total - 1)) if at is None else at
@@ -96,7 +96,7 @@ class ArchivePane(Pane):
             )
             return results, cursor, self._rows(results, start, window)
 
-        def show(found: tuple[Results, int, dict[int, Row]]) -> None:
+        def show(found: tuple[Results, int, dict[int, ListRow]]) -> None:
             results, cursor, rows = found
             # The person may have moved on while this was being read.
             cursor += shown.cursor - was if query == self._query else 0
@@ -118,7 +118,7 @@ class ArchivePane(Pane):
         if results := self._results:
             start, count = max(0, top - self.list.window), 3 * self.list.window
 
-            def add(rows: dict[int, Row]) -> None:
+            def add(rows: dict[int, ListRow]) -> None:
                 # A note deleted since the search leaves a gap, and the next search is on its way.
                 if results is self._results and rows.keys() - self.list.rows.keys():
                     self.list.add_rows(rows)

@@ -10,7 +10,8 @@ from dshmem_tui.details import gauge, room_in_page
 from dshmem_tui.language import say, t
 from dshmem_tui.panes.pane import Pane
 from dshmem_tui.state import State
-from dshmem_tui.widgets.rows import Row, RowList
+from dshmem_tui.widgets.painted import Ink
+from dshmem_tui.widgets.rows import ListRow, RowList
 
 _PROBLEMS_LISTED = 50
 
@@ -34,40 +35,44 @@ class CorePane(Pane):
         if self._state:
             self.show(self._state)
 
-    def _heading(self, usage: Usage, name: str) -> Row:
+    def _heading(self, usage: Usage, name: str) -> ListRow:
         figures = f"{_short(usage.used)}/{_short(usage.limit)} " if self.size.width >= 46 else ""
-        return Row(
+        return ListRow(
             ("layer", usage.target),
             usage,
-            [(name, "strong")],
-            [(f" {figures}", "muted"), *gauge(usage.used, usage.limit, 4)],
+            [(name, Ink.STRONG)],
+            [(f" {figures}", Ink.MUTED), *gauge(usage.used, usage.limit, 4)],
         )
 
-    def _rows(self, state: State) -> Iterator[Row]:
+    def _rows(self, state: State) -> Iterator[ListRow]:
         for problem in state.problems[:_PROBLEMS_LISTED]:
-            yield Row(("problem", problem.path), problem, [(f"! {problem.path}", "warn")])
+            yield ListRow(("problem", problem.path), problem, [(f"! {problem.path}", Ink.WARN)])
         yield self._heading(state.usages["core"], "MEMORY.md")
         for section, item in zip(state.page.sections, of_page(state.page), strict=True):
             # The last line, as that is where appends land.
             last = one_line(item.text.rpartition("\n")[2].lstrip("-* "), 200)
             cut = (
-                [(f" {t('cut')}", "bad")]
+                [(f" {t('cut')}", Ink.BAD)]
                 if item.text and len(item.text) > room_in_page(section, state)
                 else []
             )
             if item.title or "\n" in item.text or (item.text and not item.text.startswith("#")):
-                yield Row(
+                yield ListRow(
                     item.id,
                     item,
-                    [(f" {item.id or t('intro')}", "accent"), (f"  {last}", "muted")],
+                    [(f" {item.id or t('intro')}", Ink.ACCENT), (f"  {last}", Ink.MUTED)],
                     cut,
                 )
         for layer in LAYERS:
             yield self._heading(state.usages[str(layer)], say(f"common.{layer}"))
             for entry in state.entries:
                 if entry.layer == layer:
-                    preset = [(f" @{entry.place.preset}", "muted")] if entry.place.preset else []
-                    yield Row(entry.id, entry, [(f" {one_line(entry.text, 200)}", "plain")], preset)
+                    preset = [(f" @{entry.place.preset}", Ink.MUTED)] if entry.place.preset else []
+                    yield ListRow(
+                        entry.id, entry, [(f" {one_line(entry.text, 200)}", Ink.PLAIN)], preset
+                    )
         persona = state.persona
         style = persona.preset if persona.enabled else say("common.off")
-        yield Row("persona", persona, [(say("common.persona"), "strong")], [(style, "muted")])
+        yield ListRow(
+            "persona", persona, [(say("common.persona"), Ink.STRONG)], [(style, Ink.MUTED)]
+        )

@@ -10,7 +10,7 @@ from dshmem_tui.lanes import Lanes
 from dshmem_tui.panes.pane import Pane
 from dshmem_tui.state import State
 from dshmem_tui.widgets.reader import Reader
-from dshmem_tui.widgets.rows import Row
+from dshmem_tui.widgets.rows import ListRow
 
 # A key that lands this soon after a card came by itself was meant for something else.
 SETTLE_SECONDS = 0.35
@@ -21,10 +21,10 @@ class DetailPane(Pane):
         self.reader = Reader("detail")
         super().__init__(self.reader, id="detail-pane")
         self.detail = Detail()
-        self.row: Row | None = None  # the row that is on screen, which may lag the selection
+        self.row: ListRow | None = None  # the row that is on screen, which may lag the selection
         self.hint = ""
         self._memory, self._lanes, self._shown = memory, lanes, shown
-        self._asked: tuple[Row | None, State] | None = None
+        self._asked: tuple[ListRow | None, State] | None = None
         self._by_person = False
         self._settled_at = 0.0
 
@@ -40,7 +40,7 @@ class DetailPane(Pane):
     def retitle(self) -> None:
         self.entitle(self.detail.title, self.hint if self.settled else "")
 
-    def follow(self, row: Row | None, state: State, hint: str, *, by_person: bool) -> None:
+    def follow(self, row: ListRow | None, state: State, hint: str, *, by_person: bool) -> None:
         asked = self._asked
         if asked and asked[0] is row and asked[1] is state:
             return
@@ -58,7 +58,7 @@ class DetailPane(Pane):
 
         self._lanes.load("detail", read, lambda detail: self._show(row, detail, hint))
 
-    def _show(self, row: Row | None, detail: Detail, hint: str) -> None:
+    def _show(self, row: ListRow | None, detail: Detail, hint: str) -> None:
         if not self._asked or _key(self._asked[0]) != _key(row):
             return
         same = _key(row) == _key(self.row)
@@ -73,5 +73,5 @@ class DetailPane(Pane):
         self._shown()
 
 
-def _key(row: Row | None) -> object:
+def _key(row: ListRow | None) -> object:
     return row and (type(row.value), row.key)

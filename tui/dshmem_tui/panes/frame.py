@@ -11,7 +11,7 @@ from dshmem_tui.commands import BY_NAME, COMMANDS, Command, Selection, keys_of
 from dshmem_tui.language import cause, t
 from dshmem_tui.state import State
 from dshmem_tui.widgets.bar import Bar, Label, key_label
-from dshmem_tui.widgets.painted import Span
+from dshmem_tui.widgets.painted import Ink, StyledText
 
 _FLASH_SECONDS = 4
 _TABS = {
@@ -42,12 +42,12 @@ class Frame:
         self.connected = True
         self.progress = ""
         self._demo, self._read_only = demo, read_only
-        self._flash: Span | None = None
+        self._flash: StyledText | None = None
         self._timer: Timer | None = None
         self._shown: tuple[State, Selection, bool] | None = None
         self._notice = ""
 
-    def flash(self, text: str, style: str = "good") -> None:
+    def flash(self, text: str, style: Ink = Ink.GOOD) -> None:
         """A passing remark in the footer, where it covers no card."""
         self._flash = (f" {text}", style)
         if self._timer:
@@ -80,7 +80,7 @@ class Frame:
         self.tabs.show(
             [
                 Label(
-                    [(f" {n} {t(name)}", "warn" if pane == selection.pane else "muted")],
+                    [(f" {n} {t(name)}", Ink.WARN if pane == selection.pane else Ink.MUTED)],
                     f"do('{pane}')",
                 )
                 for n, (pane, name) in tabs
@@ -111,16 +111,17 @@ class Frame:
         )
         labels = [
             Label(
-                [(f" {t('pending', count=count)} ", "badge" if count else "muted")],
+                [(f" {t('pending', count=count)} ", Ink.BADGE if count else Ink.MUTED)],
                 "do('requests')",
             ),
             Label(
-                [(f" {t('policy')} ", "muted"), (f"{policy}{rules} ", "strong")], "do('policies')"
+                [(f" {t('policy')} ", Ink.MUTED), (f"{policy}{rules} ", Ink.STRONG)],
+                "do('policies')",
             ),
-            Label([(f" {self.progress}" if self.progress else "", "warn")]),
-            Label([(f" {where} ", "accent")], "do('workspace')"),
+            Label([(f" {self.progress}" if self.progress else "", Ink.WARN)]),
+            Label([(f" {where} ", Ink.ACCENT)], "do('workspace')"),
         ]
-        name = Label([("dshmem" + f" · {t('demo')}" * self._demo + " ", "muted")])
+        name = Label([("dshmem" + f" · {t('demo')}" * self._demo + " ", Ink.MUTED)])
         self.status.show(labels, name if self.status.size.width >= 70 else None)
 
     def _show_notice(self, state: State) -> None:

@@ -54,7 +54,7 @@ def line_input(value: str = "", placeholder: str = "") -> Input:
     return box
 
 
-class Ask(Dialog[str]):
+class InputDialog(Dialog[str]):
     """One line of text."""
 
     def __init__(self, heading: str, placeholder: str = "", value: str = "") -> None:
@@ -68,7 +68,7 @@ class Ask(Dialog[str]):
         self.finish(self._input.value.strip())
 
 
-class Tell(Dialog[None]):
+class TextDialog(Dialog[None]):
     """Text to read."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,enter,question_mark,？", "close")]

@@ -16,6 +16,7 @@ from dshmem_tui.lanes import Lanes
 from dshmem_tui.language import cause, t
 from dshmem_tui.outside import run_editor
 from dshmem_tui.screens.dialog import Dialog, line_input
+from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph, Reader, plain
 
 _TAG_BREAK = re.compile(r"[,，、]|(?:^|\s)#")
@@ -76,7 +77,7 @@ class Editor(Dialog[bool]):
     def on_mount(self) -> None:
         self.area.move_cursor(self.area.document.end)
         self.set_focus(self.title_box if self.values.title == "" else self.area)
-        self._tell(plain(t("draft_restored"), "warn") if self._kept else [])
+        self._tell(plain(t("draft_restored"), Ink.WARN) if self._kept else [])
         self._count()
         if self._outside:
             self.call_after_refresh(self.action_outside)

@@ -27,6 +27,7 @@ from dshmem_tui.panes.core import CorePane
 from dshmem_tui.panes.detail import DetailPane
 from dshmem_tui.panes.frame import Frame
 from dshmem_tui.state import State, read_state
+from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.rows import RowList
 
 IDLE_SECONDS = 3.0
@@ -248,7 +249,7 @@ class MainScreen(Screen[None]):
         if self._left_on == self._showing():
             self.action_do(name)
         else:
-            self.frame.flash(t("too_soon"), "warn")
+            self.frame.flash(t("too_soon"), Ink.WARN)
 
     def action_do(self, name: str) -> None:
         command, selection = BY_NAME[name], self.selection
@@ -259,9 +260,9 @@ class MainScreen(Screen[None]):
             self.detail.row is not None and bool(selection.detail.title) and self.detail.settled
         )
         if not command.applies(selection):
-            self.frame.flash(t(f"needs_{name}"), "warn")
+            self.frame.flash(t(f"needs_{name}"), Ink.WARN)
         elif on_card and not showing:
-            self.frame.flash(t("too_soon"), "warn")
+            self.frame.flash(t("too_soon"), Ink.WARN)
         else:
             flow = getattr(import_module(f"dshmem_tui.flows.{command.group}"), name)
             if (running := flow(self, selection)) is not None:

@@ -10,7 +10,7 @@ from dshmem_tui.lanes import Lanes
 from dshmem_tui.language import t
 from dshmem_tui.screens.dialog import Dialog
 from dshmem_tui.widgets.reader import Paragraph, Reader
-from dshmem_tui.widgets.rows import Row, RowList
+from dshmem_tui.widgets.rows import ListRow, RowList
 
 
 class Picked(NamedTuple):
@@ -32,7 +32,7 @@ class Picker(Dialog[Picked]):
         self,
         lanes: Lanes,
         heading: str,
-        rows: Sequence[Row],
+        rows: Sequence[ListRow],
         keys: Mapping[str, str],
         preview: Callable[[Any], Sequence[Paragraph]] | None = None,
         at: Hashable = None,
@@ -51,7 +51,7 @@ class Picker(Dialog[Picked]):
         if ticks:
             self.list.mark_glyphs = "✓ ", "  "
         self._rows, self._at = rows, at
-        self._previewed: Row | None = None
+        self._previewed: ListRow | None = None
 
     def on_mount(self) -> None:
         self.list.set_rows(self._rows)

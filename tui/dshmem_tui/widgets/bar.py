@@ -6,16 +6,16 @@ from typing import NamedTuple
 from textual.events import Click
 from textual.strip import Strip
 
-from dshmem_tui.widgets.painted import Painted, Spans, width_of
+from dshmem_tui.widgets.painted import Ink, Painted, StyledLine, width_of
 
 
 class Label(NamedTuple):
-    spans: Spans
+    spans: StyledLine
     action: str = ""
 
 
 def key_label(key: str, meaning: str, action: str) -> Label:
-    return Label([(f" {key} ", "accent"), (f"{meaning} ", "plain")], action)
+    return Label([(f" {key} ", Ink.ACCENT), (f"{meaning} ", Ink.PLAIN)], action)
 
 
 class Bar(Painted):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from enum import StrEnum, auto
 from typing import ClassVar
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -13,23 +14,27 @@ from textual.widget import Widget
 
 from dshmem.domain.text import visible
 
-Span = tuple[str, str]  # text, and one of STYLES
-Spans = Sequence[Span]
 
-STYLES = (
-    "plain",
-    "muted",
-    "strong",
-    "accent",
-    "good",
-    "bad",
-    "warn",
-    "match",
-    "added",
-    "removed",
-    "badge",
-    "cursor",
-)
+class Ink(StrEnum):
+    """What text means. painted.tcss gives each its look."""
+
+    PLAIN = auto()
+    MUTED = auto()
+    STRONG = auto()
+    ACCENT = auto()
+    GOOD = auto()
+    BAD = auto()
+    WARN = auto()
+    MATCH = auto()
+    ADDED = auto()
+    REMOVED = auto()
+    BADGE = auto()
+    CURSOR = auto()
+
+
+StyledText = tuple[str, Ink]
+StyledLine = Sequence[StyledText]
+
 MOVING_KEYS = (
     Binding("down,j", "move(1)"),
     Binding("up,k", "move(-1)"),
@@ -47,7 +52,7 @@ def printable(text: str) -> str:
     return visible(text).replace("\t", "    ").replace("\n", "␊")
 
 
-def marked(text: str, ranges: Sequence[tuple[int, int]], style: str, mark: str) -> list[Span]:
+def marked(text: str, ranges: Sequence[tuple[int, int]], style: Ink, mark: Ink) -> list[StyledText]:
     spans, at = [], 0
     for start, end in ranges:
         spans += [(text[at:start], style), (text[start:end], mark)]
@@ -55,12 +60,12 @@ def marked(text: str, ranges: Sequence[tuple[int, int]], style: str, mark: str) 
     return [*spans, (text[at:], style)]
 
 
-def width_of(spans: Spans) -> int:
+def width_of(spans: StyledLine) -> int:
     return sum(cell_len(printable(text)) for text, _ in spans)
 
 
-def wrapped(spans: Spans, width: int) -> Iterator[list[Span]]:
-    line: list[Span] = []
+def wrapped(spans: StyledLine, width: int) -> Iterator[list[StyledText]]:
+    line: list[StyledText] = []
     used = 0
     for text, style in spans:
         shown = printable(text)
@@ -79,13 +84,13 @@ def wrapped(spans: Spans, width: int) -> Iterator[list[Span]]:
 
 
 class Painted(Widget):
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"paint--{style}" for style in STYLES}
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"paint--{style}" for style in Ink}
     ALLOW_SELECT = False
 
-    def paint(self, spans: Spans, right: Spans = (), *, lit: bool = False) -> Strip:
+    def paint(self, spans: StyledLine, right: StyledLine = (), *, lit: bool = False) -> Strip:
         """One line of the widget's width. `right` is set flush right, if there is room for it."""
         width = self.size.width
-        back = Style(bgcolor=self._style("cursor").bgcolor) if lit else None
+        back = Style(bgcolor=self._style(Ink.CURSOR).bgcolor) if lit else None
         right = right if width_of(right) <= width // 2 else ()
         room, segments = width - width_of(right), []
         for text, style in spans:
@@ -94,10 +99,10 @@ class Painted(Widget):
                 shown = set_cell_size(shown, max(room - 1, 0)) + "…" * bool(room)
             room -= cell_len(shown)
             segments.append(Segment(shown, self._style(style, back)))
-        segments.append(Segment(" " * room, self._style("plain", back)))
+        segments.append(Segment(" " * room, self._style(Ink.PLAIN, back)))
         segments += [Segment(printable(text), self._style(style, back)) for text, style in right]
         return Strip(filter(None, segments), width).simplify()
 
-    def _style(self, name: str, back: Style | None = None) -> Style:
+    def _style(self, name: Ink, back: Style | None = None) -> Style:
         style = self.get_component_rich_style(f"paint--{name}")
-        return style + back if back and name != "match" else style
+        return style + back if back and name != Ink.MATCH else style

@@ -7,16 +7,16 @@ from typing import ClassVar, NamedTuple
 from textual.binding import Binding, BindingType
 from textual.strip import Strip
 
-from dshmem_tui.widgets.painted import MOVING_KEYS, Painted, Spans, width_of, wrapped
+from dshmem_tui.widgets.painted import MOVING_KEYS, Ink, Painted, StyledLine, width_of, wrapped
 
 
 class Paragraph(NamedTuple):
-    spans: Spans = ()
-    gutter: Spans = ()
+    spans: StyledLine = ()
+    gutter: StyledLine = ()
     hanging: bool = False  # the gutter is shown once, not on each wrapped line
 
 
-def plain(text: str, style: str = "plain") -> list[Paragraph]:
+def plain(text: str, style: Ink = Ink.PLAIN) -> list[Paragraph]:
     return [Paragraph([(line, style)]) for line in text.split("\n")]
 
 
@@ -40,14 +40,14 @@ class Reader(Painted, can_focus=True):
         self.show(self.paragraphs, keep_place=True)
 
     def _rewrap(self) -> None:
-        self._lines: list[Spans] = []
+        self._lines: list[StyledLine] = []
         self._rest = self._wrap()
 
-    def _wrap(self) -> Iterator[Spans]:
+    def _wrap(self) -> Iterator[StyledLine]:
         for spans, gutter, hanging in self.paragraphs:
             indent = width_of(gutter)
             for number, line in enumerate(wrapped(spans, max(4, self.size.width - indent - 1))):
-                yield [*([(" " * indent, "plain")] if hanging and number else gutter), *line]
+                yield [*([(" " * indent, Ink.PLAIN)] if hanging and number else gutter), *line]
 
     def _reach(self, count: int) -> int:
         self._lines += islice(self._rest, max(0, count - len(self._lines)))
@@ -74,4 +74,4 @@ class Reader(Painted, can_focus=True):
         line = self._lines[at] if at < count else ()
         if line:
             line = [*line[:-1], (line[-1][0].rstrip(), line[-1][1])]
-        return self.paint(line, [(arrow, "warn")])
+        return self.paint(line, [(arrow, Ink.WARN)])

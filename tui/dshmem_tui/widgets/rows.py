@@ -8,15 +8,15 @@ from textual.events import Click
 from textual.message import Message
 from textual.strip import Strip
 
-from dshmem_tui.widgets.painted import MOVING_KEYS, Painted, Spans, wrapped
+from dshmem_tui.widgets.painted import MOVING_KEYS, Ink, Painted, StyledLine, wrapped
 
 
-class Row(NamedTuple):
+class ListRow(NamedTuple):
     key: Hashable
     value: Any
-    spans: Spans
-    right: Spans = ()
-    below: Spans = ()
+    spans: StyledLine
+    right: StyledLine = ()
+    below: StyledLine = ()
 
 
 class RowList(Painted, can_focus=True):
@@ -27,9 +27,9 @@ class RowList(Painted, can_focus=True):
 
     def __init__(self, id: str | None = None, *, tall: bool = False) -> None:  # noqa: A002
         super().__init__(id=id)
-        self.rows: dict[int, Row] = {}
+        self.rows: dict[int, ListRow] = {}
         self.total = self.cursor = self.top = 0
-        self.marks: dict[Hashable, Row] = {}
+        self.marks: dict[Hashable, ListRow] = {}
         self.fresh: Mapping[Hashable, object] = {}
         self.empty_text = ""
         self.mark_glyphs = " ", "◆"
@@ -40,7 +40,7 @@ class RowList(Painted, can_focus=True):
         self._tall = tall
 
     @property
-    def current(self) -> Row | None:
+    def current(self) -> ListRow | None:
         return self.rows.get(self.cursor)
 
     @property
@@ -51,19 +51,19 @@ class RowList(Painted, can_focus=True):
     def window(self) -> int:
         return max(1, self.size.height // self._row_height)
 
-    def set_rows(self, rows: Sequence[Row], *, more: bool = False) -> None:
+    def set_rows(self, rows: Sequence[ListRow], *, more: bool = False) -> None:
         """The selection stays on its row, and the row where it was on screen."""
         places = {row.key: at for at, row in enumerate(rows)}
         self.marks = {key: rows[places[key]] for key in self.marks if key in places}
         cursor = places.get(self.current.key, self.cursor) if self.current else self.cursor
         self.set_window(dict(enumerate(rows)), len(rows) + more, cursor)
 
-    def set_window(self, rows: dict[int, Row], total: int, cursor: int) -> None:
+    def set_window(self, rows: dict[int, ListRow], total: int, cursor: int) -> None:
         self.top += (cursor - self.cursor) * bool(self.top)
         self.rows, self.total = rows, total
         self.go(cursor, by_person=False)
 
-    def add_rows(self, rows: dict[int, Row]) -> None:
+    def add_rows(self, rows: dict[int, ListRow]) -> None:
         near = {at: row for at, row in self.rows.items() if abs(at - self.cursor) < 500}
         self.set_window(near | rows, self.total, self.cursor)
 
@@ -118,8 +118,8 @@ class RowList(Painted, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         if not self.total:
-            lines = list(wrapped([(self.empty_text, "muted")], max(4, self.size.width - 2)))
-            return self.paint([(" ", "plain"), *lines[y]] if y < len(lines) else ())
+            lines = list(wrapped([(self.empty_text, Ink.MUTED)], max(4, self.size.width - 2)))
+            return self.paint([(" ", Ink.PLAIN), *lines[y]] if y < len(lines) else ())
         at, second = self.top + y // self._row_height, y % self._row_height
         row, selected = self.rows.get(at), at == self.cursor
         thumb = self._thumb(y)
@@ -127,17 +127,17 @@ class RowList(Painted, can_focus=True):
             return self.paint((), thumb)
         lit = selected and self.lit
         if second:
-            return self.paint([("  ", "plain"), *row.below], thumb, lit=lit)
-        mark = (self.mark_glyphs[row.key in self.marks], "warn")
+            return self.paint([("  ", Ink.PLAIN), *row.below], thumb, lit=lit)
+        mark = (self.mark_glyphs[row.key in self.marks], Ink.WARN)
         if mark[0] == " " and row.key in self.fresh:
-            mark = ("•", "good")
-        pointer = ("▸" if selected else " ", "accent" if self.lit else "muted")
+            mark = ("•", Ink.GOOD)
+        pointer = ("▸" if selected else " ", Ink.ACCENT if self.lit else Ink.MUTED)
         return self.paint([pointer, mark, *row.spans], [*row.right, *thumb], lit=lit)
 
-    def _thumb(self, y: int) -> Spans:
+    def _thumb(self, y: int) -> StyledLine:
         height = self.size.height
         if self.total <= self.window:
-            return [(" ", "plain")]
+            return [(" ", Ink.PLAIN)]
         size = max(1, height * self.window // self.total)
         start = round((height - size) * self.top / (self.total - self.window))
-        return [("▐" if start <= y < start + size else " ", "muted")]
+        return [("▐" if start <= y < start + size else " ", Ink.MUTED)]
