@@ -322,3 +322,24 @@ async def test_stored_text_is_text_everywhere(open_tui, memory, root, text):
         await person.press("enter", "!", "ctrl+s")
         await person.until(lambda: memory.read(memory.notes()[0].id).text == f"{text}\n!")
     assert memory.notes()[0].title == text
+
+
+async def test_scrollbars_can_be_dragged_and_the_selection_stays(open_tui, root):
+    for number in range(400):
+        write_note(root, f"n{number:03}", f"Note {number:03}", "first\n" + "x\n" * 300 + "last")
+    async with open_tui() as person:
+        await person.go_to("2", "Note 399")
+        for widget, end in (
+            (person.main.archive.list, "Note 000"),
+            (person.main.detail.reader, "│ last "),
+        ):
+            assert end not in person.text
+            bar = widget.vertical_scrollbar
+            await person.pilot.mouse_down(bar)
+            await person.until(lambda bar=bar: bar.grabbed)
+            await person.pilot.hover(offset=bar.region.bottom_left)
+            await person.pilot.mouse_up(offset=bar.region.bottom_left)
+            await person.sees(end)
+        assert person.main.archive.list.current.key == "n399"
+        await person.press("right")
+        assert person.main.active is person.main.approvals.list

@@ -84,7 +84,7 @@ class ApprovalsPane(Pane):
 
     def set_filter(self, wanted: audit.Filter) -> None:
         self.filter = wanted
-        self.audit.set_window({}, 0, 0)
+        self.audit.start_over({}, 0)
         self.read_log()
 
     def read_log(self) -> None:

@@ -1,7 +1,7 @@
 """The notes, with search as you type."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
@@ -20,6 +20,12 @@ from dshmem_tui.language import t
 from dshmem_tui.panes.pane import Pane
 from dshmem_tui.widgets.painted import Ink, marked
 from dshmem_tui.widgets.rows import ListRow, RowList
+
+
+class _Screenful(NamedTuple):
+    results: Results
+    cursor: int
+    rows: dict[int, ListRow]
 
 
 class SearchBox(Input):
@@ -81,36 +87,37 @@ class ArchivePane(Pane):
         """Run the query again. If it is the same one, the selection stays on its note."""
         if not self.is_mounted:
             return
-        query, shown, window = self.box.value, self.list, self.list.window
-        kept = shown.current.value.info.path if shown.current and query == self._query else None
-        was, top = (shown.cursor, shown.top) if query == self._query else (0, 0)
+        query, window = self.box.value, self.list.window
+        selected, old_cursor, old_top = None, 0, 0
+        if query == self._query:
+            selected, old_cursor, old_top = self.list.current, self.list.cursor, self.list.top
 
-        def find() -> tuple[Results, int, dict[int, ListRow]]:
+        def find() -> _Screenful:
             results = self._memory.search(query, 0, wait=False)
-            at = results.position(kept) if kept else None
-            cursor = max(0, min(was, results.total - 1)) if at is None else at
-            start = max(
-                0,
-                min(top + (cursor - was) * bool(top), results.total - window),
-                cursor - window + 1,
-            )
-            return results, cursor, self._rows(results, start, window)
+            cursor = results.position(selected.value.info.path) if selected else None
+            if cursor is None:
+                cursor = max(0, min(old_cursor, results.total - 1))
+            top = old_top + cursor - old_cursor if old_top else 0
+            top = max(0, min(top, results.total - window), cursor - window + 1)
+            rows = self._rows(results, top, window)
+            if cursor < top:  # scrolled away from it
+                rows |= self._rows(results, cursor, 1)
+            return _Screenful(results, cursor, rows)
 
-        def show(found: tuple[Results, int, dict[int, ListRow]]) -> None:
-            results, cursor, rows = found
-            # The person may have moved on while this was being read.
-            cursor += shown.cursor - was if query == self._query else 0
-            shown.top *= query == self._query
+        def show(found: _Screenful) -> None:
+            results, same_query = found.results, query == self._query
             self._results, self._query = results, query
-            count = (
-                t("hits", count=results.total, total=results.searched)
-                if query.strip()
-                else str(results.total)
-            )
+            count = str(results.total)
+            if query.strip():
+                count = t("hits", count=results.total, total=results.searched)
             self.entitle(f"2 {t('pane_archive')}", count)
             self.box.placeholder = t("search_hint")
-            shown.empty_text = t("no_hits" if results.searched else "no_notes")
-            shown.set_window(rows, results.total, cursor)
+            self.list.empty_text = t("no_hits" if results.searched else "no_notes")
+            if same_query:
+                moved_since = self.list.cursor - old_cursor
+                self.list.set_window(found.rows, results.total, found.cursor + moved_since)
+            else:
+                self.list.start_over(found.rows, results.total)
 
         self._lanes.load("search", find, show)
 

@@ -8,7 +8,6 @@ from typing import ClassVar
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
-from textual.binding import Binding
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -35,14 +34,6 @@ class Ink(StrEnum):
 StyledText = tuple[str, Ink]
 StyledLine = Sequence[StyledText]
 
-MOVING_KEYS = (
-    Binding("down,j", "move(1)"),
-    Binding("up,k", "move(-1)"),
-    Binding("pagedown", "turn(1)"),
-    Binding("pageup", "turn(-1)"),
-    Binding("home,g", "move(-1000000000)"),
-    Binding("end,G", "move(1000000000)"),
-)
 _WIDE = "\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 # A line may break after a space or a CJK character, but not before closing punctuation.
 _UNBROKEN = re.compile(rf"[{_WIDE}][，。、；：！？）」』”]* *|[^ {_WIDE}]+[，。、；：！？）]* *| +")
@@ -87,9 +78,13 @@ class Painted(Widget):
     COMPONENT_CLASSES: ClassVar[set[str]] = {f"paint--{style}" for style in Ink}
     ALLOW_SELECT = False
 
+    @property
+    def line_width(self) -> int:
+        return self.size.width
+
     def paint(self, spans: StyledLine, right: StyledLine = (), *, lit: bool = False) -> Strip:
         """One line of the widget's width. `right` is set flush right, if there is room for it."""
-        width = self.size.width
+        width = self.line_width
         back = Style(bgcolor=self._style(Ink.CURSOR).bgcolor) if lit else None
         right = right if width_of(right) <= width // 2 else ()
         room, segments = width - width_of(right), []

@@ -7,7 +7,8 @@ from typing import ClassVar, NamedTuple
 from textual.binding import Binding, BindingType
 from textual.strip import Strip
 
-from dshmem_tui.widgets.painted import MOVING_KEYS, Ink, Painted, StyledLine, width_of, wrapped
+from dshmem_tui.widgets.painted import Ink, StyledLine, width_of, wrapped
+from dshmem_tui.widgets.scrolling import ScrollingLines
 
 
 class Paragraph(NamedTuple):
@@ -20,58 +21,69 @@ def plain(text: str, style: Ink = Ink.PLAIN) -> list[Paragraph]:
     return [Paragraph([(line, style)]) for line in text.split("\n")]
 
 
-class Reader(Painted, can_focus=True):
-    BINDINGS: ClassVar[list[BindingType]] = [*MOVING_KEYS, Binding("space", "turn(1)")]
+class Reader(ScrollingLines):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "turn(1)")]
 
     def __init__(self, id: str | None = None) -> None:  # noqa: A002
         super().__init__(id=id)
         self.paragraphs: Sequence[Paragraph] = ()
-        self._top = 0
-        self._rewrap()
+        self._start_wrapping()
 
     def show(self, paragraphs: Sequence[Paragraph], *, keep_place: bool = False) -> None:
-        if not keep_place:
-            self._top = 0
         self.paragraphs = paragraphs
-        self._rewrap()
-        self.action_move(0)
+        self._start_wrapping()
+        self._show_from(self.scroll_offset.y if keep_place else 0)
 
     def on_resize(self) -> None:
         self.show(self.paragraphs, keep_place=True)
 
-    def _rewrap(self) -> None:
+    def _start_wrapping(self) -> None:
         self._lines: list[StyledLine] = []
-        self._rest = self._wrap()
+        self._paragraphs_begun = 0
+        self._unwrapped = self._wrap()
 
     def _wrap(self) -> Iterator[StyledLine]:
-        for spans, gutter, hanging in self.paragraphs:
-            indent = width_of(gutter)
-            for number, line in enumerate(wrapped(spans, max(4, self.size.width - indent - 1))):
-                yield [*([(" " * indent, Ink.PLAIN)] if hanging and number else gutter), *line]
+        for paragraph in self.paragraphs:
+            self._paragraphs_begun += 1
+            gutter, indent = paragraph.gutter, width_of(paragraph.gutter)
+            for line in wrapped(paragraph.spans, max(4, self.line_width - indent - 1)):
+                yield [*gutter, *line]
+                if paragraph.hanging:
+                    gutter = [(" " * indent, Ink.PLAIN)]
 
-    def _reach(self, count: int) -> int:
-        self._lines += islice(self._rest, max(0, count - len(self._lines)))
-        return len(self._lines)
+    def _wrap_past(self, top: int) -> None:
+        """Wraps a screenful from `top`, and a line more. Each paragraph beyond counts as a line."""
+        missing = top + self.size.height + 1 - len(self._lines)
+        self._lines += islice(self._unwrapped, max(0, missing))
+        self.set_line_count(len(self._lines) + len(self.paragraphs) - self._paragraphs_begun)
+
+    def _show_from(self, top: int) -> None:
+        self._wrap_past(max(0, top))
+        self.scroll_to_line(top)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        self._wrap_past(round(new_value) + self.size.height)  # room for the wheel's next turn
+        super().watch_scroll_y(old_value, new_value)
 
     def action_move(self, lines: int) -> None:
-        height, top = self.size.height, max(0, self._top + lines)
-        self._top = max(0, min(top, self._reach(top + height + 1) - height))
-        self.refresh()
+        self._show_from(self.scroll_offset.y + lines)
 
     def action_turn(self, pages: int) -> None:
         self.action_move(pages * max(1, self.size.height - 1))
 
-    def on_mouse_scroll_down(self) -> None:
-        self.action_move(2)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.action_move(-2)
-
     def render_line(self, y: int) -> Strip:
-        at, height = self._top + y, self.size.height
-        count = self._reach(self._top + height + 1)
-        arrow = "▼" if y == height - 1 and count > at + 1 else "▲" if y == 0 and at else ""
-        line = self._lines[at] if at < count else ()
+        top = self.scroll_offset.y
+        if y == 0:  # the first paint can come before the first resize
+            self._wrap_past(top)
+        if top + y >= len(self._lines):
+            return self.paint(())
+        arrow = ""
+        if y == self.size.height - 1 and top + y + 1 < len(self._lines):
+            arrow = "▼"
+        elif y == 0 and top:
+            arrow = "▲"
+        line = list(self._lines[top + y])
         if line:
-            line = [*line[:-1], (line[-1][0].rstrip(), line[-1][1])]
+            text, ink = line.pop()
+            line.append((text.rstrip(), ink))
         return self.paint(line, [(arrow, Ink.WARN)])

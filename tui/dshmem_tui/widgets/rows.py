@@ -1,14 +1,14 @@
 """A list that draws only the rows in view, and asks for those that it does not have yet."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
-from textual.binding import BindingType
 from textual.events import Click
 from textual.message import Message
 from textual.strip import Strip
 
-from dshmem_tui.widgets.painted import MOVING_KEYS, Ink, Painted, StyledLine, wrapped
+from dshmem_tui.widgets.painted import Ink, StyledLine, wrapped
+from dshmem_tui.widgets.scrolling import ScrollingLines
 
 
 class ListRow(NamedTuple):
@@ -19,16 +19,14 @@ class ListRow(NamedTuple):
     below: StyledLine = ()
 
 
-class RowList(Painted, can_focus=True):
-    BINDINGS: ClassVar[list[BindingType]] = [*MOVING_KEYS]
-
+class RowList(ScrollingLines):
     class Chosen(Message):
         """A double click."""
 
     def __init__(self, id: str | None = None, *, tall: bool = False) -> None:  # noqa: A002
         super().__init__(id=id)
         self.rows: dict[int, ListRow] = {}
-        self.total = self.cursor = self.top = 0
+        self.total = self.cursor = 0
         self.marks: dict[Hashable, ListRow] = {}
         self.fresh: Mapping[Hashable, object] = {}
         self.empty_text = ""
@@ -51,38 +49,65 @@ class RowList(Painted, can_focus=True):
     def window(self) -> int:
         return max(1, self.size.height // self._row_height)
 
+    @property
+    def top(self) -> int:
+        return self.scroll_offset.y // self._row_height
+
     def set_rows(self, rows: Sequence[ListRow], *, more: bool = False) -> None:
         """The selection stays on its row, and the row where it was on screen."""
         places = {row.key: at for at, row in enumerate(rows)}
         self.marks = {key: rows[places[key]] for key in self.marks if key in places}
         cursor = places.get(self.current.key, self.cursor) if self.current else self.cursor
-        self.set_window(dict(enumerate(rows)), len(rows) + more, cursor)
+        self.set_window(dict(enumerate(rows)), len(rows) + int(more), cursor)
 
     def set_window(self, rows: dict[int, ListRow], total: int, cursor: int) -> None:
-        self.top += (cursor - self.cursor) * bool(self.top)
+        """A list that is at its top stays there, and so does one scrolled away from its cursor."""
+        top = self.top
+        in_view = top <= self.cursor < top + self.window
+        if top:
+            top += cursor - self.cursor
         self.rows, self.total = rows, total
-        self.go(cursor, by_person=False)
+        self.cursor = max(0, min(cursor, total - 1))
+        self._show_from(self._top_with_cursor(top) if in_view else top)
+        self.moved(self, False)
+
+    def start_over(self, rows: dict[int, ListRow], total: int) -> None:
+        self.rows, self.total = rows, total
+        self.go(0, by_person=False)
 
     def add_rows(self, rows: dict[int, ListRow]) -> None:
         near = {at: row for at, row in self.rows.items() if abs(at - self.cursor) < 500}
-        self.set_window(near | rows, self.total, self.cursor)
+        self.rows = near | rows
+        self._fetch_missing()
+        self.refresh()
+        self.moved(self, False)
 
     def go(self, cursor: int, *, by_person: bool = True) -> None:
         self.cursor = max(0, min(cursor, self.total - 1))
-        self._show_from(min(max(self.top, self.cursor - self.window + 1), self.cursor))
+        self._show_from(self._top_with_cursor(self.top))
         self.moved(self, by_person)
 
     def select(self, key: Hashable, *, by_person: bool = True) -> None:
         at = next((at for at, row in self.rows.items() if row.key == key), self.cursor)
         self.go(at, by_person=by_person)
 
+    def _top_with_cursor(self, top: int) -> int:
+        return min(max(top, self.cursor - self.window + 1), self.cursor)
+
     def _show_from(self, top: int) -> None:
-        self.top = max(0, min(top, self.total - self.window))
-        if any(
-            at not in self.rows for at in range(self.top, min(self.top + self.window, self.total))
-        ):
+        spare_lines = self.size.height % self._row_height
+        self.set_line_count(self.total * self._row_height + spare_lines)
+        self.scroll_to_line(max(0, min(top, self.total - self.window)) * self._row_height)
+        self._fetch_missing()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self._fetch_missing()
+
+    def _fetch_missing(self) -> None:
+        in_view = range(self.top, min(self.top + self.window, self.total))
+        if any(at not in self.rows for at in in_view):
             self.fetch(self.top)
-        self.refresh()
 
     def toggle_mark(self) -> None:
         if row := self.current:
@@ -103,12 +128,6 @@ class RowList(Painted, can_focus=True):
     def on_resize(self) -> None:
         self.go(self.cursor, by_person=False)
 
-    def on_mouse_scroll_down(self) -> None:
-        self._show_from(self.top + 2)
-
-    def on_mouse_scroll_up(self) -> None:
-        self._show_from(self.top - 2)
-
     def on_click(self, event: Click) -> None:
         offset = event.get_content_offset(self)
         if offset and (at := self.top + offset.y // self._row_height) < self.total:
@@ -122,22 +141,13 @@ class RowList(Painted, can_focus=True):
             return self.paint([(" ", Ink.PLAIN), *lines[y]] if y < len(lines) else ())
         at, second = self.top + y // self._row_height, y % self._row_height
         row, selected = self.rows.get(at), at == self.cursor
-        thumb = self._thumb(y)
         if row is None:
-            return self.paint((), thumb)
+            return self.paint(())
         lit = selected and self.lit
         if second:
-            return self.paint([("  ", Ink.PLAIN), *row.below], thumb, lit=lit)
+            return self.paint([("  ", Ink.PLAIN), *row.below], lit=lit)
         mark = (self.mark_glyphs[row.key in self.marks], Ink.WARN)
         if mark[0] == " " and row.key in self.fresh:
             mark = ("•", Ink.GOOD)
         pointer = ("▸" if selected else " ", Ink.ACCENT if self.lit else Ink.MUTED)
-        return self.paint([pointer, mark, *row.spans], [*row.right, *thumb], lit=lit)
-
-    def _thumb(self, y: int) -> StyledLine:
-        height = self.size.height
-        if self.total <= self.window:
-            return [(" ", Ink.PLAIN)]
-        size = max(1, height * self.window // self.total)
-        start = round((height - size) * self.top / (self.total - self.window))
-        return [("▐" if start <= y < start + size else " ", Ink.MUTED)]
+        return self.paint([pointer, mark, *row.spans], row.right, lit=lit)
