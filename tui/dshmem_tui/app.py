@@ -15,7 +15,8 @@ from textual.theme import Theme
 from dshmem import DshmemError, Memory
 from dshmem.system.projects import Place
 from dshmem_tui.commands import COMMANDS
-from dshmem_tui.lanes import Lanes
+from dshmem_tui.keymap import Action
+from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import cause, t
 from dshmem_tui.screens.main import MainScreen
 from dshmem_tui.widgets.painted import Ink
@@ -50,7 +51,7 @@ _THEMES = (
 
 class MemoryApp(App[None]):
     TITLE = "dshmem"
-    CSS_PATH: ClassVar[Any] = ["widgets/painted.tcss", "screens/main.tcss", "screens/dialog.tcss"]
+    CSS_PATH: ClassVar[Any] = ["widgets/painted.tcss", "screens/main.tcss", "dialogs/dialog.tcss"]
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit")]
 
     def __init__(
@@ -83,11 +84,11 @@ class MemoryApp(App[None]):
         def failed(error: DshmemError) -> None:
             main.post_message(events.Callback(partial(self.lanes.complain, cause(error))))
 
-        await self.lanes.run(lambda: self.memory.watch(changed, main.report_progress, failed))
+        await self.lanes.read(lambda: self.memory.watch(changed, main.report_progress, failed))
         await self._check_connection()
-        if drafts := await self.lanes.run(self.memory.scratch.drafts):
-            main.frame.flash(
-                t("drafts_waiting", count=len(drafts), key=main.key_of("drafts")), Ink.WARN
+        if drafts := await self.lanes.read(self.memory.scratch.drafts):
+            main.flash(
+                t("drafts_waiting", count=len(drafts), key=main.keymap.key(Action.DRAFTS)), Ink.WARN
             )
 
     def _announce(self) -> None:
@@ -101,15 +102,14 @@ class MemoryApp(App[None]):
 
             return self.main.demo or connection(self.memory.home) is not None
 
-        self.main.frame.connected = await self.lanes.run(connected, "connection")
-        self.main.frame.redraw()
-        if not self.main.frame.connected:
+        self.main.show_connected(await self.lanes.run(Lane.CONNECTION, connected))
+        if not self.main.connected:
             self.set_timer(3, lambda: self.lanes.start(self._check_connection()))
 
     def _keep_theme(self, theme: Theme) -> None:
         if theme.name != self._theme_kept and self.memory.writable:
             self._theme_kept = theme.name
-            self.lanes.start(self.lanes.run(lambda: self.memory.scratch.prefer(theme=theme.name)))
+            self.lanes.start(self.lanes.write(lambda: self.memory.scratch.prefer(theme=theme.name)))
 
     async def on_event(self, event: events.Event) -> None:
         if (
@@ -119,12 +119,12 @@ class MemoryApp(App[None]):
             and not event.is_forwarded
         ):
             if time.monotonic() - self.main.last_key > 0.5:
-                self.lanes.start(self.lanes.run(self.memory.presence.saw_key, "presence"))
+                self.lanes.start(self.lanes.run(Lane.PRESENCE, self.memory.presence.saw_key))
             self.main.last_key = time.monotonic()
             self.main.frame.end_flash()
         await super().on_event(event)
 
-    def on_main_screen_counted(self, message: MainScreen.Counted) -> None:
+    def on_main_screen_pending_count_changed(self, message: MainScreen.PendingCountChanged) -> None:
         if self._driver and not self.is_headless:
             count = f"({message.pending}) " if message.pending else ""
             self._driver.write(f"\x1b]2;{count}dshmem\x07")
@@ -138,7 +138,7 @@ class MemoryApp(App[None]):
             for command in COMMANDS:
                 if command.applies(self.main.selection):
                     key, run = (
-                        self.main.key_of(command.name),
+                        self.main.keymap.key(command.name),
                         partial(self.main.do_from_palette, command.name),
                     )
                     yield SystemCommand(t(f"help_{command.name}"), key, run)

@@ -3,175 +3,191 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from dshmem.gate.budgets import Usage
-from dshmem.gate.requests import Request
-from dshmem.search.archive import Hit
-from dshmem.store.formats.entries import Entry
-from dshmem.store.formats.notes import Note
-from dshmem.store.formats.persona import Persona
-from dshmem.store.items import Item, of_entry, of_note
-from dshmem.store.ledger.audit import Row
-from dshmem.store.ledger.copies import Problem
-from dshmem_tui.details import Detail
-
-
-def as_item(value: object) -> Item | None:
-    match value:
-        case Entry():
-            return of_entry(value)
-        case Hit():
-            return of_note(Note(value.info, value.text))
-        case Item():
-            return value
-    return None
-
-
-class Selection(NamedTuple):
-    """What a key was pressed on. `marked` is empty unless rows are marked."""
-
-    pane: str
-    value: object
-    marked: list[object]
-    detail: Detail
-
-    @property
-    def values(self) -> list[object]:
-        return self.marked or [self.value]
-
-    @property
-    def items(self) -> list[Item]:
-        return list(filter(None, map(as_item, self.values)))
-
-    @property
-    def item(self) -> Item:
-        """The item under the cursor, whatever is marked."""
-        item = as_item(self.value)
-        assert item
-        return item
-
-    def holds(self, *kinds: type) -> bool:
-        return isinstance(self.value, kinds)
+from dshmem_tui.context import Flow
+from dshmem_tui.flows import browse, history, importing, navigate, review, setup
+from dshmem_tui.keymap import Action, HelpGroup, Keymap, Shortcut
+from dshmem_tui.selection import PaneName, Selection
 
 
 class Command(NamedTuple):
-    name: str
+    name: Action
     keys: str
-    group: str  # also the module in `flows` that has it
-    applies: Callable[[Selection], object] = lambda _: True
+    group: HelpGroup
+    run: Flow
+    applies: Callable[[Selection], bool] = lambda _: True
     footer: bool = False
-    decides: bool = False  # acts on the card that is showing
-
-    @property
-    def opens(self) -> bool:
-        """Whether it opens a dialog to type in."""
-        return self.name in ("edit", "new", "merge", "reject_why", "search", "bring_in")
+    acts_on_card: bool = False  # among the requests, it waits until the card has been seen
+    takes_typing: bool = False  # keys pressed before its dialog is up are not commands
 
 
-def _card(selection: Selection) -> bool:
-    return selection.pane == "requests" and selection.value is not None
+def _has_subject(selection: Selection) -> bool:
+    return selection.subject is not None
 
 
-def _request(selection: Selection) -> bool:
-    return selection.holds(Request)
+def _has_items(selection: Selection) -> bool:
+    return bool(selection.items)
 
 
-def _worded(selection: Selection) -> bool:
-    return isinstance(selection.value, Request) and selection.value.worded is not None
+def _can_create(selection: Selection) -> bool:
+    return selection.pane in (PaneName.CORE, PaneName.ARCHIVE)
 
 
-def _addition(selection: Selection) -> bool:
-    value = selection.value
-    return (
-        isinstance(value, Request)
-        and [step.verb for step in value.intent.steps] == ["add"]
-        and _worded(selection)
-    )
+def _can_move(selection: Selection) -> bool:
+    return _has_items(selection) or selection.is_requested_addition()
 
 
-def _stored(selection: Selection) -> bool:
-    return selection.holds(Item, Entry, Hit)
-
-
-def _editable(selection: Selection) -> bool:
-    whole_page = isinstance(selection.value, Usage) and selection.value.target == "core"
-    return (
-        whole_page or _stored(selection) or _worded(selection) or selection.holds(Persona, Problem)
-    )
+def _can_mark(selection: Selection) -> bool:
+    return selection.is_stored() or selection.is_decidable()
 
 
 def _in_log(selection: Selection) -> bool:
-    return selection.pane == "audit"
+    return selection.pane is PaneName.AUDIT
 
 
-# An input method swallows letters, so the deciding commands have other keys too.
+def _is_audit_row(selection: Selection) -> bool:
+    return selection.audit_row is not None
+
+
+def _has_session(selection: Selection) -> bool:
+    return bool(selection.audit_row and selection.audit_row.session)
+
+
+# In the footer's order. An input method swallows letters, so deciding has other keys too.
 COMMANDS = (
-    Command("approve", "a,plus,＋,ctrl+y", "review", _card, footer=True, decides=True),
-    Command("reject", "r,minus,－,ctrl+n", "review", _card, footer=True, decides=True),
-    Command("edit", "e", "browse", _editable, footer=True),
-    Command("reject_why", "R", "review", _request, footer=True, decides=True),
     Command(
-        "swap",
+        Action.APPROVE,
+        "a,plus,＋,ctrl+y",
+        HelpGroup.REVIEW,
+        review.approve,
+        Selection.is_decidable,
+        footer=True,
+        acts_on_card=True,
+    ),
+    Command(
+        Action.REJECT,
+        "r,minus,－,ctrl+n",
+        HelpGroup.REVIEW,
+        review.reject,
+        Selection.is_decidable,
+        footer=True,
+        acts_on_card=True,
+    ),
+    Command(
+        Action.EDIT,
+        "e",
+        HelpGroup.BROWSE,
+        browse.edit,
+        Selection.is_editable,
+        footer=True,
+        acts_on_card=True,
+        takes_typing=True,
+    ),
+    Command(
+        Action.REJECT_WHY,
+        "R",
+        HelpGroup.REVIEW,
+        review.reject_with_reason,
+        Selection.is_request,
+        footer=True,
+        acts_on_card=True,
+        takes_typing=True,
+    ),
+    Command(
+        Action.SWAP,
         "s",
-        "review",
-        lambda s: _addition(s) and any(o.item for o in s.detail.similar),
+        HelpGroup.REVIEW,
+        review.replace_similar,
+        Selection.can_replace_similar,
         footer=True,
-        decides=True,
+        acts_on_card=True,
     ),
-    Command("new", "n", "browse", lambda s: s.pane in ("core", "archive"), footer=True),
-    Command("delete", "d,delete", "browse", lambda s: s.items, footer=True),
     Command(
-        "merge",
+        Action.NEW,
+        "n",
+        HelpGroup.BROWSE,
+        browse.create,
+        _can_create,
+        footer=True,
+        takes_typing=True,
+    ),
+    Command(Action.DELETE, "d,delete", HelpGroup.BROWSE, browse.delete, _has_items, footer=True),
+    Command(
+        Action.MERGE,
         "M",
-        "browse",
-        lambda s: len(s.marked) > 1 and all(isinstance(v, Entry) for v in s.marked),
+        HelpGroup.BROWSE,
+        browse.merge,
+        Selection.can_merge,
         footer=True,
+        takes_typing=True,
     ),
-    Command("move", "m", "browse", lambda s: s.items or _addition(s), footer=True),
-    Command("always", "A", "review", _request, footer=True, decides=True),
-    Command("undo_row", "U", "history", lambda s: s.holds(Row), footer=True),
-    Command("filter", "f", "history", _in_log, footer=True),
-    Command("undo_session", "X", "history", lambda s: isinstance(s.value, Row) and s.value.session),
-    Command("history", "h", "history", lambda s: _stored(s) or s.holds(Persona), footer=True),
-    Command("search", "slash,、,／", "navigate", footer=True),
-    Command("undo", "u,ctrl+z", "history", footer=True),
-    Command("persona", "p", "setup", footer=True),
     Command(
-        "mark",
-        "space",
-        "navigate",
-        lambda s: s.pane != "audit" and (_stored(s) or _card(s)),
+        Action.MOVE, "m", HelpGroup.BROWSE, browse.move, _can_move, footer=True, acts_on_card=True
+    ),
+    Command(
+        Action.ALWAYS,
+        "A",
+        HelpGroup.REVIEW,
+        review.always_allow,
+        Selection.is_request,
+        footer=True,
+        acts_on_card=True,
+    ),
+    Command(Action.UNDO_ROW, "U", HelpGroup.HISTORY, history.undo_row, _is_audit_row, footer=True),
+    Command(Action.FILTER, "f", HelpGroup.HISTORY, history.filter_log, _in_log, footer=True),
+    Command(Action.UNDO_SESSION, "X", HelpGroup.HISTORY, history.undo_session, _has_session),
+    Command(
+        Action.HISTORY,
+        "h",
+        HelpGroup.HISTORY,
+        history.show_history,
+        Selection.has_history,
         footer=True,
     ),
-    Command("model", "v", "history", footer=True),
-    Command("edit_outside", "E", "browse", _editable),
-    Command("copy", "y", "browse", lambda s: s.value is not None),
-    Command("forget", "D", "browse", _stored),
-    Command("drafts", "b", "browse"),
-    Command("restore", "Z", "history"),
-    Command("workspace", "w", "setup"),
-    Command("preset", "W", "setup"),
-    Command("policies", "o", "setup"),
-    Command("bring_in", "i", "importing"),
-    Command("connect", "c", "setup"),
-    Command("theme", "t", "setup"),
-    Command("core", "1,１", "navigate"),
-    Command("archive", "2,２", "navigate"),
-    Command("requests", "3,３", "navigate"),
-    Command("audit", "4,４", "navigate"),
-    Command("next_pane", "tab,right", "navigate"),
-    Command("previous_pane", "shift+tab,left", "navigate"),
-    Command("zoom", "enter", "navigate"),
-    Command("page_down", "J", "navigate"),
-    Command("page_up", "K", "navigate"),
-    Command("back", "escape", "navigate"),
-    Command("help", "question_mark,？,f1", "setup"),
-    Command("quit", "q", "navigate"),
+    Command(
+        Action.SEARCH,
+        "slash,、,／",
+        HelpGroup.NAVIGATE,
+        navigate.search,
+        footer=True,
+        takes_typing=True,
+    ),
+    Command(Action.UNDO, "u,ctrl+z", HelpGroup.HISTORY, history.undo_last, footer=True),
+    Command(Action.PERSONA, "p", HelpGroup.SETUP, setup.choose_persona, footer=True),
+    Command(Action.MARK, "space", HelpGroup.NAVIGATE, navigate.toggle_mark, _can_mark, footer=True),
+    Command(Action.MODEL, "v", HelpGroup.HISTORY, history.show_prompt, footer=True),
+    Command(
+        Action.EDIT_OUTSIDE,
+        "E",
+        HelpGroup.BROWSE,
+        browse.edit_outside,
+        Selection.is_editable,
+        acts_on_card=True,
+    ),
+    Command(Action.COPY, "y", HelpGroup.BROWSE, browse.copy, _has_subject, acts_on_card=True),
+    Command(Action.FORGET, "D", HelpGroup.BROWSE, browse.forget, Selection.is_stored),
+    Command(Action.DRAFTS, "b", HelpGroup.BROWSE, browse.list_drafts),
+    Command(Action.RESTORE, "Z", HelpGroup.HISTORY, history.restore_note),
+    Command(Action.WORKSPACE, "w", HelpGroup.SETUP, setup.switch_workspace),
+    Command(Action.PRESET, "W", HelpGroup.SETUP, setup.switch_preset),
+    Command(Action.POLICIES, "o", HelpGroup.SETUP, setup.edit_policies),
+    Command(Action.IMPORT, "i", HelpGroup.IMPORTING, importing.import_file, takes_typing=True),
+    Command(Action.CONNECT, "c", HelpGroup.SETUP, setup.connect),
+    Command(Action.THEME, "t", HelpGroup.SETUP, setup.toggle_theme),
+    Command(Action.CORE, "1,１", HelpGroup.NAVIGATE, navigate.go_to(PaneName.CORE)),
+    Command(Action.ARCHIVE, "2,２", HelpGroup.NAVIGATE, navigate.go_to(PaneName.ARCHIVE)),
+    Command(Action.REQUESTS, "3,３", HelpGroup.NAVIGATE, navigate.go_to(PaneName.REQUESTS)),
+    Command(Action.AUDIT, "4,４", HelpGroup.NAVIGATE, navigate.go_to(PaneName.AUDIT)),
+    Command(Action.NEXT_PANE, "tab,right", HelpGroup.NAVIGATE, navigate.step_panes(1)),
+    Command(Action.PREVIOUS_PANE, "shift+tab,left", HelpGroup.NAVIGATE, navigate.step_panes(-1)),
+    Command(Action.ZOOM, "enter", HelpGroup.NAVIGATE, navigate.toggle_zoom),
+    Command(Action.PAGE_DOWN, "J", HelpGroup.NAVIGATE, navigate.turn_detail(1)),
+    Command(Action.PAGE_UP, "K", HelpGroup.NAVIGATE, navigate.turn_detail(-1)),
+    Command(Action.BACK, "escape", HelpGroup.NAVIGATE, navigate.back),
+    Command(Action.HELP, "question_mark,？,f1", HelpGroup.SETUP, setup.show_help),
+    Command(Action.QUIT, "q", HelpGroup.NAVIGATE, navigate.quit_app),
 )
 BY_NAME = {command.name: command for command in COMMANDS}
 
-_KEY_NAMES = {"plus": "+", "minus": "-", "slash": "/", "question_mark": "?", "escape": "esc"}
 
-
-def keys_of(command: Command, remapped: Mapping[str, str]) -> list[str]:
-    keys = remapped.get(command.name, command.keys).split(",")
-    return [_KEY_NAMES.get(key.strip(), key.strip()) for key in keys]
+def keymap_with(remapped: Mapping[str, str]) -> Keymap:
+    return Keymap([Shortcut(one.name, one.keys, one.group) for one in COMMANDS], remapped)

@@ -1,112 +1,70 @@
 """The selection in full, as paragraphs. Built off the UI thread."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from dshmem import Memory
 from dshmem.domain import times
 from dshmem.domain.page import Section
 from dshmem.domain.text import one_line
-from dshmem.gate import diff
 from dshmem.gate.budgets import Usage
 from dshmem.gate.decisions import Review
-from dshmem.gate.diff import Sign
 from dshmem.gate.requests import Request
 from dshmem.gate.similar import Similar
 from dshmem.rendering import listings
 from dshmem.search.archive import Hit
 from dshmem.search.snippets import spans
-from dshmem.store.formats.entries import Entry
-from dshmem.store.formats.persona import Persona
-from dshmem.store.items import Effect, Item, of_entry
+from dshmem.store.formats.entries import Entry, Layer
+from dshmem.store.items import Item, of_entry
 from dshmem.store.ledger.audit import REFUSED, Row
-from dshmem.store.ledger.copies import Problem
 from dshmem.system.projects import project_name
-from dshmem.words import knows
 from dshmem_tui.language import age, cause, say, t
+from dshmem_tui.log_lines import action_name, outcome_name, refused_diff
+from dshmem_tui.paragraphs import diff_paragraph, effect_paragraphs, facts, gauge, tag_text, warning
+from dshmem_tui.selection import (
+    CorePage,
+    DamagedFile,
+    Detail,
+    FoundNote,
+    LayerHeading,
+    LoggedEvent,
+    PageSection,
+    PendingRequest,
+    ReplyStyle,
+    StoredEntry,
+    Subject,
+    UnreviewedWrite,
+)
 from dshmem_tui.state import State
-from dshmem_tui.widgets.painted import Ink, StyledText, marked
+from dshmem_tui.widgets.painted import Ink, marked
 from dshmem_tui.widgets.reader import Paragraph, plain
 
 _FILES_SHOWN = 300
 _SHORT_LINES, _SHORT_CHARS = 10, 800
 _MOMENT = "%Y-%m-%d %H:%M"
-_LINE_INKS: dict[str, Ink] = {
-    Sign.ADDED: Ink.GOOD,
-    Sign.REMOVED: Ink.BAD,
-    Sign.SAME: Ink.MUTED,
-    Sign.SKIPPED: Ink.MUTED,
-}
 
 
-class Detail(NamedTuple):
-    title: str = ""
-    paragraphs: Sequence[Paragraph] = ()
-    review: Review | None = None
-    similar: Sequence[Similar] = ()
-
-
-def facts(*parts: object) -> Paragraph:
-    return Paragraph([(" · ".join(str(part) for part in parts if part), Ink.MUTED)])
-
-
-def warning(text: str) -> Paragraph:
-    return Paragraph([(text, Ink.WARN)], [("! ", Ink.WARN)], hanging=True)
-
-
-def tag_text(tags: Iterable[str]) -> str:
-    return " ".join(f"#{tag}" for tag in tags)
-
-
-def gauge(used: int, limit: int, cells: int = 6) -> list[StyledText]:
-    full = min(cells, -(-cells * used // limit))
-    style = Ink.BAD if used > limit else Ink.WARN if used > 0.9 * limit else Ink.ACCENT
-    return [("▰" * full, style), ("▱" * (cells - full), Ink.MUTED)]
-
-
-def diff_paragraphs(before: str, after: str) -> list[Paragraph]:
-    return list(map(_diff_paragraph, diff.diff(before, after, words=True)))
-
-
-def _diff_paragraph(line: diff.Line) -> Paragraph:
-    ink = _LINE_INKS[line.sign]
-    changed = Ink.ADDED if line.sign is Sign.ADDED else Ink.REMOVED
-    return Paragraph(marked(line.text, line.marks, ink, changed), [(f"{line.sign} ", ink)])
-
-
-def effect_paragraphs(effects: Sequence[Effect], *, headed: bool = True) -> list[Paragraph]:
-    paragraphs = []
-    for effect in effects:
-        if headed:
-            paragraphs.append(Paragraph([(effect.where(say), Ink.STRONG)]))
-        paragraphs += diff_paragraphs(*effect.sides)
-    return paragraphs
-
-
-def describe(memory: Memory, value: object, state: State) -> Detail:
-    match value:
-        case Request():
-            return card(memory, value)
-        case Row():
-            return audit_detail(memory, value)
-        case Hit():
-            return _note(value)
-        case Entry():
-            return _entry(value)
-        case Item():
-            return _section(value, state)
-        case Usage(target="core"):
-            return Detail(say("common.core"), _cut(state.page.text.strip(), value.limit))
-        case Usage():
-            return _layer(value, state)
-        case Persona():
-            text = value.injected(state.settings.language)
-            return Detail(
-                say("common.persona"), plain(text) if text else plain(t("no_persona"), Ink.MUTED)
-            )
-        case Problem():
-            return Detail(value.path, [warning(cause(value.error))])
-    return Detail()
+def describe(memory: Memory, subject: Subject, state: State) -> Detail:
+    match subject:
+        case PendingRequest(request):
+            return card(memory, request)
+        case LoggedEvent(row) | UnreviewedWrite(row):
+            return audit_detail(memory, row)
+        case FoundNote(hit):
+            return _note(hit)
+        case StoredEntry(entry):
+            return _entry(entry)
+        case PageSection(item):
+            return _section(item, state)
+        case CorePage(usage):
+            return Detail(say("common.core"), _cut(state.page.text.strip(), usage.limit))
+        case LayerHeading(layer, usage):
+            return _layer(layer, usage, state)
+        case ReplyStyle(persona):
+            text = persona.injected(state.settings.language)
+            paragraphs = plain(text) if text else plain(t("no_persona"), Ink.MUTED)
+            return Detail(say("common.persona"), paragraphs)
+        case DamagedFile(problem):
+            return Detail(problem.path, [warning(cause(problem.error))])
 
 
 def card(memory: Memory, request: Request) -> Detail:
@@ -142,23 +100,6 @@ def _about_request(review: Review, similar: Sequence[Similar]) -> list[Paragraph
     return [*paragraphs, waited, facts(*who, request.id)]
 
 
-def action_name(action: str) -> str:
-    key = f"tui.did_{action.removesuffix('-denied')}"
-    return say(key) if knows(key) else action
-
-
-def outcome_name(row: Row) -> str:
-    key = f"tui.outcome_{row.outcome}"
-    return say(key) if knows(key) else row.outcome
-
-
-def refused_diff(row: Row, limit: int | None = None) -> Iterator[diff.Line | str]:
-    """The lines of a refused change, among its headings. The log stores them only as text."""
-    for text in row.text.split("\n")[:limit]:
-        sign = next((sign for sign in Sign if text.startswith(f"{sign} ")), None)
-        yield diff.Line(sign, text[2:]) if sign else text
-
-
 def audit_detail(memory: Memory, row: Row, path: str | None = None) -> Detail:
     effects = memory.effects(row.seq, _FILES_SHOWN, path)
     paragraphs = [Paragraph([(row.reason, Ink.WARN)])] if row.reason else []
@@ -166,7 +107,7 @@ def audit_detail(memory: Memory, row: Row, path: str | None = None) -> Detail:
         paragraphs += effect_paragraphs(effects)
     elif row.kind == REFUSED:
         for line in refused_diff(row):
-            paragraphs += plain(line) if isinstance(line, str) else [_diff_paragraph(line)]
+            paragraphs += plain(line) if isinstance(line, str) else [diff_paragraph(line)]
     else:
         paragraphs += plain(row.text)
     if row.files > _FILES_SHOWN and not path:
@@ -234,16 +175,13 @@ def _section(item: Item, state: State) -> Detail:
     )
 
 
-def _layer(usage: Usage, state: State) -> Detail:
+def _layer(layer: Layer, usage: Usage, state: State) -> Detail:
     lines = [
         Paragraph(
             [*gauge(usage.used, usage.limit, 20), (f" {usage.used} / {usage.limit}", Ink.MUTED)]
         )
     ]
     for entry in state.entries:
-        lines += (
-            plain("- " + entry.text.replace("\n", "\n  "))
-            if str(entry.layer) == usage.target
-            else []
-        )
+        if entry.layer == layer:
+            lines += plain("- " + entry.text.replace("\n", "\n  "))
     return Detail(say(f"common.{usage.target}"), lines + plain(t("layer_hint"), Ink.MUTED))

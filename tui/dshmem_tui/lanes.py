@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from enum import StrEnum, auto
 from typing import Any, TypeVar
 
 from textual.app import App
@@ -12,32 +13,66 @@ from dshmem.domain.text import visible
 from dshmem_tui.language import cause
 
 T = TypeVar("T")
-WRITES = "writes"
+
+
+class Lane(StrEnum):
+    """Work in one lane never queues behind work in another."""
+
+    WRITES = auto()
+    READS = auto()  # what a command needs before its dialog opens
+    IMPORT = auto()
+    STATE = auto()
+    SEARCH = auto()
+    SEARCH_PAGES = auto()
+    AUDIT = auto()
+    DETAIL = auto()
+    PREVIEW = auto()
+    CONNECTION = auto()
+    PRESENCE = auto()
+
+
+# A long diff must not hold up the next selection. Other lanes have one thread, and so an order.
+_THREADS = {Lane.DETAIL: 8, Lane.PREVIEW: 8}
 
 
 class Lanes:
-    """A lane is one thread, so its work ends in the order in which it was asked for."""
-
     def __init__(self, app: App[Any]) -> None:
         self._app = app
-        self._threads: dict[str, ThreadPoolExecutor] = {}
-        self._asked: Counter[str] = Counter()
+        self._executors: dict[Lane, ThreadPoolExecutor] = {}
+        self._last_asked: Counter[Lane] = Counter()
+        self._last_shown: Counter[Lane] = Counter()
+        self._last_write: asyncio.Future[Any] | None = None
         self.tasks: set[asyncio.Task[None]] = set()
 
-    def run(self, work: Callable[[], T], lane: str = WRITES) -> asyncio.Future[T]:
-        if lane not in self._threads:
-            self._threads[lane] = ThreadPoolExecutor(1, f"dshmem-{lane}")
-        return asyncio.shield(asyncio.wrap_future(self._threads[lane].submit(work)))
+    def run(self, lane: Lane, work: Callable[[], T]) -> asyncio.Future[T]:
+        if lane not in self._executors:
+            self._executors[lane] = ThreadPoolExecutor(_THREADS.get(lane, 1), f"dshmem-{lane}")
+        return asyncio.shield(asyncio.wrap_future(self._executors[lane].submit(work)))
 
-    def load(self, lane: str, work: Callable[[], T], show: Callable[[T], object]) -> None:
-        """Read, then show. A read that a newer one overtakes before it starts is skipped."""
-        self._asked[lane] += 1
-        number = self._asked[lane]
-        results = self.run(lambda: [work()] if number == self._asked[lane] else [], lane)
+    def write(self, work: Callable[[], T]) -> asyncio.Future[T]:
+        self._last_write = written = self.run(Lane.WRITES, work)
+        return written
+
+    async def writes_done(self) -> None:
+        while self._last_write and not self._last_write.done():
+            await asyncio.wait([self._last_write])
+
+    async def read(self, work: Callable[[], T], lane: Lane = Lane.READS) -> T:
+        """Sees the writes that were asked for before it, and delays none that come after."""
+        await self.writes_done()
+        return await self.run(lane, work)
+
+    def load(self, lane: Lane, work: Callable[[], T], show: Callable[[T], object]) -> None:
+        """Read, then show. One that a newer load overtakes is skipped."""
+        self._last_asked[lane] += 1
+        number = self._last_asked[lane]
+        results = self.run(lane, lambda: [work()] if number == self._last_asked[lane] else [])
 
         async def finish() -> None:
             for result in await results:
-                show(result)
+                if number > self._last_shown[lane]:
+                    self._last_shown[lane] = number
+                    show(result)
 
         self.start(finish())
 
@@ -62,5 +97,5 @@ class Lanes:
         """Writes that were asked for are finished; reads are dropped."""
         for task in self.tasks:
             task.cancel()
-        for lane, thread in self._threads.items():
-            thread.shutdown(cancel_futures=lane != WRITES)
+        for lane, executor in self._executors.items():
+            executor.shutdown(cancel_futures=lane is not Lane.WRITES)

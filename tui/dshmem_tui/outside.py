@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import click
 from textual.app import App, SuspendNotSupported
 
 from dshmem_tui.language import t
@@ -12,6 +11,8 @@ from dshmem_tui.language import t
 
 def run_editor(app: App[Any], edit: Callable[[], str | None]) -> tuple[str | None, str]:
     """What `edit` returned, and why it failed if it did."""
+    import click
+
     edited, failure = None, t("no_outside_editor")
     # `suspend` does not restore the screen after an exception, so none may pass through it.
     with suppress(SuspendNotSupported), app.suspend():

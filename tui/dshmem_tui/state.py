@@ -1,6 +1,7 @@
 """Everything but the archive and the log, read in one go whenever the store changes."""
 
 from collections.abc import Hashable
+from operator import attrgetter
 from typing import NamedTuple
 
 from dshmem import Memory
@@ -32,8 +33,15 @@ class State(NamedTuple):
     changed: set[Hashable]  # ids of items and numbers of audit rows, since the state before
 
     def same_core(self, other: "State") -> bool:
-        end = self._fields.index("pending")
-        return self[:end] == other[:end]
+        shown = attrgetter("place", "settings", "page", "persona", "entries", "usages", "problems")
+        return bool(shown(self) == shown(other))
+
+    def same_archive(self, other: "State") -> bool:
+        shown = attrgetter("revision", "place", "settings")
+        return bool(shown(self) == shown(other))
+
+    def same_log(self, other: "State") -> bool:
+        return self.last_seq == other.last_seq and self.settings == other.settings
 
 
 def read_state(memory: Memory, place: Place, after: int | None) -> State:

@@ -1,54 +1,55 @@
 """Steps that many flows take."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from dshmem.gate.intent import Intent
 from dshmem.store.formats.entries import LAYERS, Layer
+from dshmem_tui.context import Context
+from dshmem_tui.dialogs.picker import Picked, Picker
+from dshmem_tui.keymap import Action
 from dshmem_tui.language import say, t
-from dshmem_tui.screens.main import MainScreen
-from dshmem_tui.screens.picker import Picked, Picker
-from dshmem_tui.state import State
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph
 from dshmem_tui.widgets.rows import ListRow
 
 T = TypeVar("T")
+Choice = TypeVar("Choice", bound=Hashable)
 
 
-def state_of(main: MainScreen) -> State:
-    assert main.state
-    return main.state
+def say_undoable(context: Context, done: str) -> None:
+    context.view.clear_marks()
+    context.view.flash(t("undoable", done=done, key=context.keymap.key(Action.UNDO)))
 
 
-async def write(main: MainScreen, work: Callable[[], T], done: str) -> T:
-    result = await main.lanes.run(work)
-    main.active.clear_marks()
-    main.frame.flash(t("undoable", done=done, key=main.key_of("undo")))
-    return result
+async def write(context: Context, work: Callable[[], object], done: str) -> None:
+    await context.lanes.write(work)
+    say_undoable(context, done)
 
 
-async def apply(main: MainScreen, intent: Intent, done: str) -> None:
-    await write(main, lambda: main.memory.apply(intent, main.place), done)
+async def apply(context: Context, intent: Intent, done: str) -> None:
+    await write(context, lambda: context.memory.apply(intent, context.view.place), done)
 
 
-def option(value: Hashable, text: str, note: str = "") -> ListRow:
+def option(value: Choice, text: str, note: str = "") -> ListRow[Choice]:
     return ListRow(value, value, [(text, Ink.PLAIN)], [(f" {note}", Ink.MUTED)])
 
 
 async def pick(
-    main: MainScreen,
+    context: Context,
     heading: str,
-    rows: Sequence[ListRow],
+    rows: Sequence[ListRow[T]],
     keys: Mapping[str, str] | None = None,
-    preview: Callable[[Any], Sequence[Paragraph]] | None = None,
+    preview: Callable[[T], Sequence[Paragraph]] | None = None,
     at: Hashable = None,
-) -> Picked | None:
+) -> Picked[T] | None:
     keys = {"enter": t("key_choose")} if keys is None else keys
-    return await Picker(main.lanes, heading, rows, keys, preview, at).answer(main.app)
+    return await Picker(context.lanes, heading, rows, keys, preview, at).answer(context.app)
 
 
-async def pick_destination(main: MainScreen, heading: str, *, but: str) -> Picked | None:
+async def pick_destination(
+    context: Context, heading: str, *, but: str
+) -> Picked[Layer | None] | None:
     """A layer or, as None, the archive."""
     places: list[Layer | None] = [*LAYERS, None]
     rows = [
@@ -56,4 +57,4 @@ async def pick_destination(main: MainScreen, heading: str, *, but: str) -> Picke
         for place in places
         if str(place or "notes") != but
     ]
-    return await pick(main, heading, rows)
+    return await pick(context, heading, rows)

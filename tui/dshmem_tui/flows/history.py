@@ -1,90 +1,91 @@
 """Looking back, and taking back."""
 
+from collections.abc import Sequence
+
 from dshmem.domain.text import one_line
 from dshmem.prompting.block import Block
 from dshmem.prompting.sessions import Frozen
-from dshmem.store.formats.persona import Persona
 from dshmem.store.items import of_persona
 from dshmem.store.ledger import audit
-from dshmem_tui.commands import Selection
-from dshmem_tui.details import audit_detail, diff_paragraphs, facts, gauge
+from dshmem_tui.context import Context
+from dshmem_tui.details import audit_detail
 from dshmem_tui.flows.common import option, pick, write
 from dshmem_tui.language import age, say, t
-from dshmem_tui.panes.approvals import audit_row
-from dshmem_tui.screens.main import MainScreen
+from dshmem_tui.log_lines import audit_line
+from dshmem_tui.paragraphs import diff_paragraphs, facts, gauge
+from dshmem_tui.selection import (
+    ReplyStyle,
+    Selection,
+)
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph, plain
 from dshmem_tui.widgets.rows import ListRow
 
 
-def _row(selection: Selection) -> audit.Row:
-    assert isinstance(selection.value, audit.Row)
-    return selection.value
+async def undo_last(context: Context, _: Selection) -> None:
+    row = (await context.lanes.write(context.memory.undo)).row
+    context.view.flash(t("undid", what=one_line(row.text if row else "", 80)))
 
 
-async def undo(main: MainScreen, _: Selection) -> None:
-    row = (await main.lanes.run(main.memory.undo)).row
-    main.frame.flash(t("undid", what=one_line(row.text if row else "", 80)))
+async def undo_row(context: Context, selection: Selection) -> None:
+    if row := selection.audit_row:
+        await write(context, lambda: context.memory.undo(row.seq), t("undone_done"))
 
 
-async def undo_row(main: MainScreen, selection: Selection) -> None:
-    await write(main, lambda: main.memory.undo(_row(selection).seq), t("undone_done"))
+async def undo_session(context: Context, selection: Selection) -> None:
+    if row := selection.audit_row:
+        await write(context, lambda: context.memory.undo_session(row.session), t("session_undone"))
 
 
-async def undo_session(main: MainScreen, selection: Selection) -> None:
-    await write(
-        main, lambda: main.memory.undo_session(_row(selection).session), t("session_undone")
-    )
-
-
-async def filter(main: MainScreen, selection: Selection) -> None:  # noqa: A001
-    wanted = main.approvals.filter
+async def filter_log(context: Context, selection: Selection) -> None:
+    wanted = context.view.log_filter
     rows = [
-        option(wanted._replace(kind=k, session=""), t(f"kind_{k or 'writes'}"))
-        for k in ("", *audit.KINDS, "all")
+        option(wanted._replace(kind=kind, session=""), t(f"kind_{kind or 'writes'}"))
+        for kind in ("", *audit.KINDS, "all")
     ]
-    if isinstance(selection.value, audit.Row) and (session := selection.value.session):
-        rows.insert(
-            1, option(wanted._replace(kind="", session=session), t("this_session"), session[-12:])
-        )
-    if picked := await pick(main, t("key_filter"), rows, at=wanted):
-        main.approvals.set_filter(picked.value)
+    if selection.audit_row and (session := selection.audit_row.session):
+        only_session = wanted._replace(kind="", session=session)
+        rows.insert(1, option(only_session, t("this_session"), session[-12:]))
+    if picked := await pick(context, t("key_filter"), rows, at=wanted):
+        context.view.filter_log(picked.value)
 
 
-async def history(main: MainScreen, selection: Selection) -> None:
-    memory, value = main.memory, selection.value
-    item = of_persona(value) if isinstance(value, Persona) else selection.item
-    rows = list(map(audit_row, await main.lanes.run(lambda: memory.history(item))))
+async def show_history(context: Context, selection: Selection) -> None:
+    memory, subject = context.memory, selection.subject
+    item = of_persona(subject.persona) if isinstance(subject, ReplyStyle) else selection.item
+    events = await context.lanes.read(lambda: memory.history(item))
+    rows = [ListRow(row.seq, row, audit_line(row)) for row in events]
     heading = f"{t('key_history')} · {item.title or one_line(item.text, 40)}"
-    picked = await pick(
-        main,
-        heading,
-        rows,
-        {"U": t("key_undo_row")},
-        lambda row: audit_detail(memory, row, item.path).paragraphs,
-    )
-    if picked:
-        await write(main, lambda: memory.undo(picked.value.seq, path=item.path), t("undone_done"))
+
+    def preview(row: audit.Row) -> Sequence[Paragraph]:
+        return audit_detail(memory, row, item.path).paragraphs
+
+    if picked := await pick(context, heading, rows, {"U": t("key_undo_row")}, preview):
+        seq = picked.value.seq
+        await write(context, lambda: memory.undo(seq, path=item.path), t("undone_done"))
 
 
-async def restore(main: MainScreen, _: Selection) -> None:
-    deleted = await main.lanes.run(main.memory.deleted_notes)
-    rows = [option((seq, item), item.title, item.id[:8]) for seq, item in deleted]
-    if picked := await pick(
-        main,
-        t("key_restore"),
-        rows,
-        {"enter": t("key_bring_back")},
-        lambda found: plain(found[1].shown),
-    ):
-        seq, item = picked.value
-        await write(main, lambda: main.memory.undo(seq, path=item.path), t("restored"))
+async def restore_note(context: Context, _: Selection) -> None:
+    deleted = await context.lanes.read(context.memory.deleted_notes)
+    deleted_by = {note: seq for seq, note in reversed(deleted)}
+    rows = [
+        ListRow((seq, note.id), note, [(note.title, Ink.PLAIN)], [(f" {note.id[:8]}", Ink.MUTED)])
+        for seq, note in deleted
+    ]
+    keys = {"enter": t("key_bring_back")}
+    if picked := await pick(context, t("key_restore"), rows, keys, lambda note: plain(note.shown)):
+        note = picked.value
+        await write(
+            context, lambda: context.memory.undo(deleted_by[note], path=note.path), t("restored")
+        )
 
 
-async def model(main: MainScreen, _: Selection) -> None:
-    memory, place = main.memory, main.place
-    block, sessions = await main.lanes.run(lambda: (memory.prompt(place), memory.sessions()))
-    rows = [option(None, t("new_session"), t("characters", count=len(block.text)))]
+async def show_prompt(context: Context, _: Selection) -> None:
+    memory, place = context.memory, context.view.place
+    block, sessions = await context.lanes.read(lambda: (memory.prompt(place), memory.sessions()))
+    rows: list[ListRow[Frozen | None]] = [
+        option(None, t("new_session"), t("characters", count=len(block.text)))
+    ]
     rows += [
         ListRow(frozen.id, frozen, [(frozen.id, Ink.PLAIN)], [(f" {age(frozen.ts)}", Ink.MUTED)])
         for frozen in sessions
@@ -93,16 +94,14 @@ async def model(main: MainScreen, _: Selection) -> None:
     def preview(frozen: Frozen | None) -> list[Paragraph]:
         if frozen is None:
             return [*_sizes(block), Paragraph(), *plain(block.text)]
-        changes = diff_paragraphs(frozen.block or "", now := memory.prompt(frozen.place).text)
-        return (
-            plain(t("same_block"), Ink.GOOD)
-            if now == frozen.block
-            else [facts(t("block_diff")), *changes]
-        )
+        now = memory.prompt(frozen.place).text
+        if now == frozen.block:
+            return plain(t("same_block"), Ink.GOOD)
+        return [facts(t("block_diff")), *diff_paragraphs(frozen.block or "", now)]
 
-    if await pick(main, t("model_heading"), rows, {"y": t("key_copy")}, preview):
-        main.app.copy_to_clipboard(block.text)
-        main.frame.flash(t("copied"))
+    if await pick(context, t("model_heading"), rows, {"y": t("key_copy")}, preview):
+        context.app.copy_to_clipboard(block.text)
+        context.view.flash(t("copied"))
 
 
 def _sizes(block: Block) -> list[Paragraph]:

@@ -1,45 +1,61 @@
 """Import, with a preview in which items can be ticked off."""
 
 import os
+from typing import TYPE_CHECKING
 
 from dshmem import DshmemError
 from dshmem.domain.text import one_line
-from dshmem.exchange.plan import Fate, PlannedItem
 from dshmem.gate.screening import flags_in
-from dshmem_tui.commands import Selection
-from dshmem_tui.details import facts, warning
+from dshmem_tui.context import Context
+from dshmem_tui.dialogs.dialog import InputDialog
+from dshmem_tui.dialogs.picker import Picker
 from dshmem_tui.flows.common import option, pick, write
+from dshmem_tui.lanes import Lane
 from dshmem_tui.language import say, t
-from dshmem_tui.screens.dialog import InputDialog
-from dshmem_tui.screens.main import MainScreen
-from dshmem_tui.screens.picker import Picker
+from dshmem_tui.paragraphs import facts, warning
+from dshmem_tui.selection import (
+    Selection,
+)
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph, plain
 from dshmem_tui.widgets.rows import ListRow
 
+if TYPE_CHECKING:
+    from dshmem.exchange.importing import ImportPlan
 
-async def bring_in(main: MainScreen, _: Selection) -> None:
-    memory, place = main.memory, main.place
-    memory.require_person()
-    path = await InputDialog(t("import_from"), t("import_hint")).answer(main.app)
-    if not path:
-        return
-    path = path.strip("\"'")
+
+def _possible_formats(error: DshmemError) -> list[str]:
+    """The formats to choose from, if the error is that the file could be several."""
+    return error.details["known"].split(", ") if error.key == "error.import_ambiguous" else []
+
+
+async def _read_plan(context: Context, path: str) -> "ImportPlan | None":
+    memory, place = context.memory, context.view.place
     try:
-        plan = await main.lanes.run(lambda: memory.read_import(path, place))
+        return await context.lanes.read(lambda: memory.read_import(path, place), Lane.IMPORT)
     except DshmemError as error:
-        if error.key != "error.import_ambiguous":
+        if not (formats := _possible_formats(error)):
             raise
-        which = await pick(
-            main,
-            t("which_format"),
-            [option(name, name) for name in error.details["known"].split(", ")],
-        )
-        if not which:
-            return
-        plan = await main.lanes.run(lambda: memory.read_import(path, place, which.value))
+    picked = await pick(context, t("which_format"), [option(name, name) for name in formats])
+    if not picked:
+        return None
+    return await context.lanes.read(
+        lambda: memory.read_import(path, place, picked.value), Lane.IMPORT
+    )
 
-    def row(at: int, planned: Planned) -> ListRow:
+
+async def import_file(context: Context, _: Selection) -> None:
+    from dshmem.exchange.importing import KNOWN, Planned
+
+    memory = context.memory
+    memory.require_person()
+    typed = await InputDialog(t("import_from"), t("import_hint")).answer(context.app)
+    path = (typed or "").strip("\"'")
+    plan = await _read_plan(context, path) if path else None
+    if plan is None:
+        return
+
+    def row(at: int, planned: Planned) -> ListRow[Planned]:
         item, fate = planned.item, say(f"common.fate_{planned.fate}")
         return ListRow(
             at,
@@ -58,14 +74,16 @@ async def bring_in(main: MainScreen, _: Selection) -> None:
             *plain(item.shown),
         ]
 
-    rows = await main.lanes.run(lambda: [row(*numbered) for numbered in enumerate(plan.items)])
-    picker = Picker(
-        main.lanes, os.path.basename(path), rows, {"enter": t("key_import")}, preview, ticks=True
+    rows = await context.lanes.read(
+        lambda: [row(*numbered) for numbered in enumerate(plan.items)], Lane.IMPORT
     )
-    if picked := await picker.answer(main.app):
+    picker = Picker(
+        context.lanes, os.path.basename(path), rows, {"enter": t("key_import")}, preview, ticks=True
+    )
+    if picked := await picker.answer(context.app):
         skipped = {at for at in picked.unticked if isinstance(at, int)}
         await write(
-            main,
-            lambda: memory.apply_import(plan, None, skipped, main.report_progress),
+            context,
+            lambda: memory.apply_import(plan, None, skipped, context.view.report_progress),
             t("imported"),
         )

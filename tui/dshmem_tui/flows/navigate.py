@@ -3,83 +3,61 @@
 from collections.abc import Awaitable
 
 from dshmem.store.ledger.audit import Filter
-from dshmem_tui.commands import Selection
+from dshmem_tui.context import Context, Flow
+from dshmem_tui.dialogs.dialog import InputDialog
 from dshmem_tui.language import t
-from dshmem_tui.screens.main import MainScreen
+from dshmem_tui.selection import PaneName, Selection
 
 
-def core(main: MainScreen, _: Selection) -> None:
-    main.activate(main.core.list)
+def go_to(pane: PaneName) -> Flow:
+    return lambda context, _: context.view.go_to(pane)
 
 
-def archive(main: MainScreen, _: Selection) -> None:
-    main.activate(main.archive.list)
+def step_panes(step: int) -> Flow:
+    def flow(context: Context, selection: Selection) -> None:
+        panes = list(PaneName)
+        context.view.go_to(panes[(panes.index(selection.pane) + step) % len(panes)])
+
+    return flow
 
 
-def requests(main: MainScreen, _: Selection) -> None:
-    main.activate(main.approvals.list)
+def turn_detail(pages: int) -> Flow:
+    return lambda context, _: context.view.turn_detail(pages)
 
 
-def audit(main: MainScreen, _: Selection) -> None:
-    main.activate(main.approvals.audit)
-
-
-def next_pane(main: MainScreen, _: Selection, step: int = 1) -> None:
-    main.activate(main.lists[(main.lists.index(main.active) + step) % len(main.lists)])
-
-
-def previous_pane(main: MainScreen, selection: Selection) -> None:
-    next_pane(main, selection, -1)
-
-
-def search(main: MainScreen, selection: Selection) -> Awaitable[None] | None:
-    if selection.pane == "audit":
-        return _search_log(main)
-    main.activate(main.archive.list)
-    main.set_focus(main.archive.box, scroll_visible=False)
+def search(context: Context, selection: Selection) -> Awaitable[None] | None:
+    if selection.pane is PaneName.AUDIT:
+        return _search_log(context)
+    context.view.start_search()
     return None
 
 
-async def _search_log(main: MainScreen) -> None:
-    from dshmem_tui.screens.dialog import InputDialog
-
-    wanted = main.approvals.filter
-    text = await InputDialog(t("search_log"), value=wanted.text).answer(main.app)
+async def _search_log(context: Context) -> None:
+    wanted = context.view.log_filter
+    text = await InputDialog(t("search_log"), value=wanted.text).answer(context.app)
     if text is not None:
-        main.approvals.set_filter(wanted._replace(text=text))
+        context.view.filter_log(wanted._replace(text=text))
 
 
-def mark(main: MainScreen, _: Selection) -> None:
-    main.active.toggle_mark()
+def toggle_mark(context: Context, _: Selection) -> None:
+    context.view.toggle_mark()
 
 
-def zoom(main: MainScreen, _: Selection) -> None:
-    if main.has_class("-zoomed"):
-        main.activate(main.active)
-    else:
-        main.set_focus(main.detail.reader, scroll_visible=False)
-        main.add_class("-zoomed")
+def toggle_zoom(context: Context, _: Selection) -> None:
+    context.view.toggle_zoom()
 
 
-def page_down(main: MainScreen, _: Selection) -> None:
-    main.detail.reader.action_turn(1)
+def back(context: Context, selection: Selection) -> None:
+    context.app.clear_notifications()
+    if context.view.return_to_list():
+        return
+    if selection.marked:
+        context.view.clear_marks()
+    elif selection.pane is PaneName.AUDIT:
+        context.view.filter_log(Filter())
+    elif selection.pane is PaneName.ARCHIVE:
+        context.view.clear_search()
 
 
-def page_up(main: MainScreen, _: Selection) -> None:
-    main.detail.reader.action_turn(-1)
-
-
-def back(main: MainScreen, selection: Selection) -> None:
-    main.app.clear_notifications()
-    if main.focused is not main.active:
-        main.activate(main.active)
-    elif selection.marked:
-        main.active.clear_marks()
-    elif selection.pane == "audit":
-        main.approvals.set_filter(Filter())
-    elif selection.pane == "archive":
-        main.archive.box.value = ""
-
-
-def quit(main: MainScreen, _: Selection) -> None:  # noqa: A001
-    main.app.exit()
+def quit_app(context: Context, _: Selection) -> None:
+    context.app.exit()

@@ -9,22 +9,28 @@ from dshmem.store.formats.persona import CUSTOM, PRESETS
 from dshmem.store.formats.settings import POLICIES, POLICY_TARGETS
 from dshmem.store.items import of_entry
 from dshmem.system.projects import Place, locate, preset_key
-from dshmem_tui.commands import COMMANDS, Selection, keys_of
-from dshmem_tui.flows.common import apply, option, pick, state_of
+from dshmem_tui.context import Context
+from dshmem_tui.dialogs.dialog import InputDialog, TextDialog
+from dshmem_tui.flows import forms
+from dshmem_tui.flows.common import apply, option, pick
+from dshmem_tui.keymap import HelpGroup
 from dshmem_tui.language import say, t
-from dshmem_tui.screens.dialog import InputDialog, TextDialog
-from dshmem_tui.screens.main import MainScreen
+from dshmem_tui.selection import (
+    Selection,
+)
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph, plain
 from dshmem_tui.widgets.rows import ListRow
 
 
-async def persona(main: MainScreen, _: Selection) -> None:
-    state = state_of(main)
+async def choose_persona(context: Context, _: Selection) -> None:
+    state = context.state
     now = state.persona
 
-    def row(preset: str) -> ListRow:
-        chosen = ("● " if now.enabled else "○ ") if preset == now.preset else "  "
+    def row(preset: str) -> ListRow[str]:
+        chosen = "  "
+        if preset == now.preset:
+            chosen = "● " if now.enabled else "○ "
         return ListRow(
             preset,
             preset,
@@ -49,27 +55,25 @@ async def persona(main: MainScreen, _: Selection) -> None:
         "space": t("key_turn_off" if now.enabled else "key_turn_on"),
         "e": t("key_custom"),
     }
-    picked = await pick(main, heading, list(map(row, PRESETS)), keys, preview, now.preset)
+    picked = await pick(context, heading, list(map(row, PRESETS)), keys, preview, now.preset)
     if not picked:
         return
     if picked.key == "space":
-        await apply(main, intent.set_persona(enabled=not now.enabled), t("saved"))
+        await apply(context, intent.set_persona(enabled=not now.enabled), t("saved"))
     elif picked.key == "e" or (picked.value == CUSTOM and not now.custom):
-        from dshmem_tui.flows import forms
-
-        await forms.fill_in(main, forms.custom_persona(main))
+        await forms.fill_in(context, forms.custom_persona(context))
     else:
         await apply(
-            main,
+            context,
             intent.set_persona(enabled=True, preset=picked.value),
             t("persona_set", preset=picked.value),
         )
 
 
-async def policies(main: MainScreen, _: Selection) -> None:
-    at = None
+async def edit_policies(context: Context, _: Selection) -> None:
+    at: str | None = None
     while True:
-        settings = await main.lanes.run(main.memory.settings)
+        settings = await context.lanes.read(context.memory.settings)
         rules: dict[str, str | None] = {
             "": settings.write_policy,
             **dict.fromkeys(POLICY_TARGETS),
@@ -89,7 +93,11 @@ async def policies(main: MainScreen, _: Selection) -> None:
             for key, rule in rules.items()
         ]
         picked = await pick(
-            main, t("key_policies"), rows, {"enter": t("key_change"), "d": t("key_revoke")}, at=at
+            context,
+            t("key_policies"),
+            rows,
+            {"enter": t("key_change"), "d": t("key_revoke")},
+            at=at,
         )
         if not picked:
             return
@@ -99,92 +107,96 @@ async def policies(main: MainScreen, _: Selection) -> None:
             choices = [
                 option(policy, t(f"policy_{policy}"), t(f"means_{policy}")) for policy in POLICIES
             ]
-            if not (chosen := await pick(main, names[at], choices, at=rules[at] or "ask")):
+            if not (chosen := await pick(context, names[at], choices, at=rules[at] or "ask")):
                 continue
             rule = chosen.value
         await apply(
-            main,
+            context,
             intent.set_settings({("writePolicies", at) if at else ("writePolicy",): rule}),
             t("saved"),
         )
 
 
-async def workspace(main: MainScreen, _: Selection) -> None:
-    here, entries = main.place, await main.lanes.run(main.memory.entries)
+async def switch_workspace(context: Context, _: Selection) -> None:
+    here, entries = context.view.place, await context.lanes.read(context.memory.entries)
     entries = [entry for entry in entries if entry.layer.scope == WORKSPACE]
     counts = Counter(entry.place.workspace for entry in entries)
     folders = list(dict.fromkeys([here.workspace, *sorted(counts)]))
-    missing = await main.lanes.run(
+    missing = await context.lanes.read(
         lambda: {folder for folder in folders if not os.path.isdir(folder)}
     )
-    rows = [
-        option(f, f, f"{t('folder_gone')} · " * (f in missing) + str(counts[f])) for f in folders
-    ]
+    rows: list[ListRow[str | None]] = []
+    for known in folders:
+        gone = f"{t('folder_gone')} · " if known in missing else ""
+        rows.append(option(known, known, f"{gone}{counts[known]}"))
     rows.append(option(None, t("other_folder")))
     picked = await pick(
-        main, t("key_workspace"), rows, {"enter": t("key_switch"), "m": t("key_rehome")}
+        context, t("key_workspace"), rows, {"enter": t("key_switch"), "m": t("key_rehome")}
     )
     if not picked:
         return
     folder = picked.value
     if picked.key == "m":
         if moved := [of_entry(entry) for entry in entries if entry.place.workspace == folder]:
-            await apply(main, moves.rehome(moved, here), t("moved"))
+            await apply(context, moves.rehome(moved, here), t("moved"))
     elif folder := folder or await InputDialog(t("other_folder"), "~/code/project").answer(
-        main.app
+        context.app
     ):
         # A folder from another machine keeps its name as it was recorded.
-        main.place = (
+        context.view.place = (
             Place(folder, "", here.preset)
             if folder in missing
-            else await main.lanes.run(lambda: locate(folder, here.preset))
+            else await context.lanes.read(lambda: locate(folder, here.preset))
         )
 
 
-async def preset(main: MainScreen, _: Selection) -> None:
-    counts = Counter(entry.place.preset for entry in await main.lanes.run(main.memory.entries))
-    names = sorted({"", main.place.preset, *counts})
-    rows = [
-        *(option(name, name or t("shared"), str(counts[name])) for name in names),
-        option(None, t("other_preset")),
+async def switch_preset(context: Context, _: Selection) -> None:
+    counts = Counter(
+        entry.place.preset for entry in await context.lanes.read(context.memory.entries)
+    )
+    names = sorted({"", context.view.place.preset, *counts})
+    rows: list[ListRow[str | None]] = [
+        option(name, name or t("shared"), str(counts[name])) for name in names
     ]
-    if picked := await pick(main, t("key_preset"), rows, at=main.place.preset):
+    rows.append(option(None, t("other_preset")))
+    if picked := await pick(context, t("key_preset"), rows, at=context.view.place.preset):
         name = (
-            await InputDialog(t("other_preset")).answer(main.app)
+            await InputDialog(t("other_preset")).answer(context.app)
             if picked.value is None
             else picked.value
         )
         if name is not None:
-            main.place = main.place._replace(preset=preset_key(name))
+            context.view.place = context.view.place._replace(preset=preset_key(name))
 
 
-async def connect(main: MainScreen, _: Selection) -> None:
+async def connect(context: Context, _: Selection) -> None:
     from dshmem.hosts.dsh.install import install
 
-    if main.frame.connected:
-        return main.frame.flash(t("demo_only" if main.demo else "connected"))
+    if context.view.connected:
+        return context.view.flash(t("demo_only" if context.view.demo else "connected"))
     rows = [option(True, t("connect_yes")), option(False, t("connect_no"))]
-    about = plain(t("connect_about", home=main.memory.home))
-    picked = await pick(main, t("key_connect"), rows, preview=lambda _: about)
+    about = plain(t("connect_about", home=context.memory.home))
+    picked = await pick(context, t("key_connect"), rows, preview=lambda _: about)
     if picked and picked.value:
-        report = await main.lanes.run(lambda: install(main.memory))
-        main.frame.connected = True
-        await TextDialog(t("key_connect"), plain("\n\n".join(report))).answer(main.app)
+        report = await context.lanes.write(lambda: install(context.memory))
+        context.view.show_connected(True)
+        await TextDialog(t("key_connect"), plain("\n\n".join(report))).answer(context.app)
     return None
 
 
-def theme(main: MainScreen, _: Selection) -> None:
-    main.app.theme = "dshmem-light" if main.app.current_theme.dark else "dshmem-dark"
+def toggle_theme(context: Context, _: Selection) -> None:
+    context.app.theme = "dshmem-light" if context.app.current_theme.dark else "dshmem-dark"
 
 
-async def help(main: MainScreen, _: Selection) -> None:  # noqa: A001
-    remapped, paragraphs = state_of(main).settings.keys, []
-    for group in ("review", "browse", "history", "importing", "setup", "navigate"):
+async def show_help(context: Context, _: Selection) -> None:
+    paragraphs = []
+    for group in HelpGroup:
         paragraphs += plain(t(f"group_{group}"), Ink.STRONG)
-        for command in (command for command in COMMANDS if command.group == group):
-            keys = "  ".join(key for key in keys_of(command, remapped) if key.isascii())
+        for action in context.keymap.actions_in(group):
+            keys = "  ".join(key for key in context.keymap.keys(action) if key.isascii())
             paragraphs.append(
-                Paragraph([(f"{keys:<12} ", Ink.ACCENT), (t(f"help_{command.name}"), Ink.PLAIN)])
+                Paragraph([(f"{keys:<12} ", Ink.ACCENT), (t(f"help_{action}"), Ink.PLAIN)])
             )
         paragraphs.append(Paragraph())
-    await TextDialog(t("help_help"), paragraphs + plain(t("help_more"), Ink.MUTED)).answer(main.app)
+    paragraphs += plain(t("help_more"), Ink.MUTED)
+    await TextDialog(t("help_help"), paragraphs).answer(context.app)

@@ -1,48 +1,30 @@
 """Requests that wait, writes that nobody has reviewed, and the audit log below them."""
 
+from typing import NamedTuple
+
 from dshmem import Memory
-from dshmem.domain import times
 from dshmem.domain.text import one_line
-from dshmem.gate.diff import Line, Sign
 from dshmem.gate.requests import Request
 from dshmem.store.ledger import audit
-from dshmem_tui.details import action_name, refused_diff
-from dshmem_tui.lanes import Lanes
+from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import age, t
-from dshmem_tui.panes.pane import Pane
+from dshmem_tui.log_lines import action_name, audit_line
+from dshmem_tui.selection import (
+    LoggedEvent,
+    PaneName,
+    PendingRequest,
+    Subject,
+    UnreviewedWrite,
+)
 from dshmem_tui.state import State
-from dshmem_tui.widgets.painted import Ink, StyledText
+from dshmem_tui.widgets.painted import Ink
+from dshmem_tui.widgets.pane import Pane
 from dshmem_tui.widgets.rows import ListRow, RowList
 
 _PAGE = 100
-_REFUSED_LINES_READ = 50
-_GLYPHS: dict[str, StyledText] = {
-    audit.REFUSED: ("✗", Ink.BAD),
-    audit.EXTERNAL: ("✎", Ink.WARN),
-    audit.READ: ("·", Ink.MUTED),
-}
 
 
-def _last_changed_line(row: audit.Row) -> str:
-    last = ""
-    for line in refused_diff(row, _REFUSED_LINES_READ):
-        if isinstance(line, Line) and line.sign in (Sign.ADDED, Sign.REMOVED):
-            last = line.text
-    return last
-
-
-def audit_row(row: audit.Row) -> ListRow:
-    today = times.local(row.ts) == times.local(times.now())
-    glyph, style = ("↶", Ink.MUTED) if row.undone else _GLYPHS.get(row.kind, ("✓", Ink.GOOD))
-    name, text = action_name(row.action), row.text
-    if row.kind == audit.REFUSED:
-        name, text = t("outcome_rejected"), row.reason or _last_changed_line(row) or text
-    when = times.local(row.ts, "%H:%M" if today else "%m-%d")
-    words = (one_line(text.lstrip("-* "), 150), Ink.MUTED if row.undone else Ink.PLAIN)
-    return ListRow(row.seq, row, [(f"{when} ", Ink.MUTED), (f"{glyph} {name} ", style), words])
-
-
-def _request_row(request: Request) -> ListRow:
+def _request_row(request: Request) -> ListRow[Subject]:
     flag = [("! ", Ink.WARN)] if request.flags else []
     spans = [
         *flag,
@@ -54,20 +36,28 @@ def _request_row(request: Request) -> ListRow:
         if request.waiting
         else (f" {age(request.created)}", Ink.MUTED)
     )
-    return ListRow(request.id, request, spans, [when])
+    return ListRow(request.id, PendingRequest(request), spans, [when])
 
 
-def _unreviewed_row(row: audit.Row) -> ListRow:
+def _unreviewed_row(row: audit.Row) -> ListRow[Subject]:
     spans = [
         (f"{action_name(row.action)} ", Ink.MUTED),
         (one_line(row.text.lstrip("-* "), 150), Ink.PLAIN),
     ]
-    return ListRow(row.seq, row, spans, [(f" {t('unreviewed')}", Ink.WARN)])
+    return ListRow(row.seq, UnreviewedWrite(row), spans, [(f" {t('unreviewed')}", Ink.WARN)])
+
+
+class _LogPage(NamedTuple):
+    rows: list[ListRow[Subject]]
+    more: bool
 
 
 class ApprovalsPane(Pane):
     def __init__(self, memory: Memory, lanes: Lanes) -> None:
-        self.list, self.audit = RowList("requests"), RowList("audit")
+        self.list, self.audit = (
+            RowList[Subject](PaneName.REQUESTS),
+            RowList[Subject](PaneName.AUDIT),
+        )
         self._log = Pane(self.audit, id="audit-box")
         super().__init__(self.list, self._log, id="approvals-pane")
         self.audit.fetch = lambda _top: self._read_on()
@@ -89,8 +79,12 @@ class ApprovalsPane(Pane):
 
     def read_log(self) -> None:
         """The newest rows, down to a page below the one that is selected."""
-        selected = self.audit.current if self.audit.cursor or self.audit.lit else None
-        self._load(self.audit.cursor + _PAGE, selected.value.seq if selected else None)
+        down_to = None
+        if self.audit.cursor or self.audit.lit:
+            match self.audit.current:
+                case ListRow(value=LoggedEvent(row)):
+                    down_to = row.seq
+        self._load(self.audit.cursor + _PAGE, down_to)
 
     def _read_on(self) -> None:
         self._load(len(self.audit.rows) * 2, None)
@@ -98,13 +92,16 @@ class ApprovalsPane(Pane):
     def _load(self, limit: int, down_to: int | None) -> None:
         wanted = self.filter
 
-        def read() -> tuple[list[ListRow], bool]:
+        def read() -> _LogPage:
             rows = self._memory.audit(wanted, limit, wait=False)
             if down_to and len(rows) == limit and 0 < (gap := rows[-1].seq - down_to) < 10 * _PAGE:
                 rows = self._memory.audit(wanted, limit + gap + _PAGE, wait=False)
-            return list(map(audit_row, rows)), len(rows) >= limit
+            listed: list[ListRow[Subject]] = [
+                ListRow(row.seq, LoggedEvent(row), audit_line(row)) for row in rows
+            ]
+            return _LogPage(listed, more=len(rows) >= limit)
 
-        def show(found: tuple[list[ListRow], bool]) -> None:
+        def show(found: _LogPage) -> None:
             if wanted != self.filter:
                 return
             narrowed = [
@@ -118,6 +115,6 @@ class ApprovalsPane(Pane):
             # While nobody is looking at the log, it follows the newest row.
             if not (self.audit.cursor or self.audit.lit):
                 self.audit.rows = {}
-            self.audit.set_rows(found[0], more=found[1])
+            self.audit.set_rows(found.rows, more=found.more)
 
-        self._lanes.load("audit", read, show)
+        self._lanes.load(Lane.AUDIT, read, show)

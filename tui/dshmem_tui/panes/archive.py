@@ -14,18 +14,23 @@ from dshmem.search.archive import Results
 from dshmem.search.snippets import spans
 from dshmem.search.terms import MAX_QUERY_CHARS
 from dshmem.system.projects import Place, project_name
-from dshmem_tui.details import tag_text
-from dshmem_tui.lanes import Lanes
+from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import t
-from dshmem_tui.panes.pane import Pane
+from dshmem_tui.paragraphs import tag_text
+from dshmem_tui.selection import (
+    FoundNote,
+    PaneName,
+    Subject,
+)
 from dshmem_tui.widgets.painted import Ink, marked
+from dshmem_tui.widgets.pane import Pane
 from dshmem_tui.widgets.rows import ListRow, RowList
 
 
 class _Screenful(NamedTuple):
     results: Results
     cursor: int
-    rows: dict[int, ListRow]
+    rows: dict[int, ListRow[Subject]]
 
 
 class SearchBox(Input):
@@ -38,7 +43,7 @@ class SearchBox(Input):
     ]
     virtual_size = Reactive(Size(0, 0), layout=False)
 
-    def __init__(self, results: RowList, edited: Callable[[], object]) -> None:
+    def __init__(self, results: RowList[Subject], edited: Callable[[], object]) -> None:
         self._results, self._edited = results, edited
         super().__init__(
             id="search", compact=True, max_length=MAX_QUERY_CHARS, select_on_focus=True
@@ -61,7 +66,7 @@ class SearchBox(Input):
 
 class ArchivePane(Pane):
     def __init__(self, memory: Memory, lanes: Lanes) -> None:
-        self.list = RowList("archive", tall=True)
+        self.list = RowList[Subject](PaneName.ARCHIVE, tall=True)
         self.box = SearchBox(self.list, self.search)
         super().__init__(self.box, self.list, id="archive-pane")
         self.list.fetch = self._fetch
@@ -70,8 +75,9 @@ class ArchivePane(Pane):
         self._results: Results | None = None
         self._query = ""
 
-    def _rows(self, results: Results, start: int, count: int) -> dict[int, ListRow]:
-        needles, rows = results.query.needles, {}
+    def _rows(self, results: Results, start: int, count: int) -> dict[int, ListRow[Subject]]:
+        needles = results.query.needles
+        rows: dict[int, ListRow[Subject]] = {}
         for at, hit in enumerate(results.page(start, count), start):
             title, home = one_line(hit.title, 200), hit.info.workspace
             foreign = home and not self.place.same_project(Place(home))
@@ -79,7 +85,11 @@ class ArchivePane(Pane):
             heading = marked(title, spans(title, needles), Ink.PLAIN, Ink.MATCH)
             below = marked(hit.snippet, spans(hit.snippet, needles), Ink.MUTED, Ink.MATCH)
             rows[at] = ListRow(
-                hit.id, hit, heading, [(f" {tag_text(hit.tags[:2])}", Ink.ACCENT)], origin + below
+                hit.id,
+                FoundNote(hit),
+                heading,
+                [(f" {tag_text(hit.tags[:2])}", Ink.ACCENT)],
+                origin + below,
             )
         return rows
 
@@ -90,11 +100,14 @@ class ArchivePane(Pane):
         query, window = self.box.value, self.list.window
         selected, old_cursor, old_top = None, 0, 0
         if query == self._query:
-            selected, old_cursor, old_top = self.list.current, self.list.cursor, self.list.top
+            old_cursor, old_top = self.list.cursor, self.list.top
+            match self.list.current:
+                case ListRow(value=FoundNote(hit)):
+                    selected = hit.info.path
 
         def find() -> _Screenful:
             results = self._memory.search(query, 0, wait=False)
-            cursor = results.position(selected.value.info.path) if selected else None
+            cursor = results.position(selected) if selected else None
             if cursor is None:
                 cursor = max(0, min(old_cursor, results.total - 1))
             top = old_top + cursor - old_cursor if old_top else 0
@@ -119,15 +132,15 @@ class ArchivePane(Pane):
             else:
                 self.list.start_over(found.rows, results.total)
 
-        self._lanes.load("search", find, show)
+        self._lanes.load(Lane.SEARCH, find, show)
 
     def _fetch(self, top: int) -> None:
         if results := self._results:
             start, count = max(0, top - self.list.window), 3 * self.list.window
 
-            def add(rows: dict[int, ListRow]) -> None:
+            def add(rows: dict[int, ListRow[Subject]]) -> None:
                 # A note deleted since the search leaves a gap, and the next search is on its way.
                 if results is self._results and rows.keys() - self.list.rows.keys():
                     self.list.add_rows(rows)
 
-            self._lanes.load("page", lambda: self._rows(results, start, count), add)
+            self._lanes.load(Lane.SEARCH_PAGES, lambda: self._rows(results, start, count), add)

@@ -3,14 +3,24 @@
 from collections.abc import Iterator
 
 from dshmem.domain.text import one_line
-from dshmem.gate.budgets import Usage
 from dshmem.store.formats.entries import LAYERS
 from dshmem.store.items import of_page
-from dshmem_tui.details import gauge, room_in_page
+from dshmem_tui.details import room_in_page
 from dshmem_tui.language import say, t
-from dshmem_tui.panes.pane import Pane
+from dshmem_tui.paragraphs import gauge
+from dshmem_tui.selection import (
+    CorePage,
+    DamagedFile,
+    LayerHeading,
+    PageSection,
+    PaneName,
+    ReplyStyle,
+    StoredEntry,
+    Subject,
+)
 from dshmem_tui.state import State
 from dshmem_tui.widgets.painted import Ink
+from dshmem_tui.widgets.pane import Pane
 from dshmem_tui.widgets.rows import ListRow, RowList
 
 _PROBLEMS_LISTED = 50
@@ -22,7 +32,7 @@ def _short(count: int) -> str:
 
 class CorePane(Pane):
     def __init__(self) -> None:
-        self.list = RowList("core")
+        self.list = RowList[Subject](PaneName.CORE)
         super().__init__(self.list, id="core-pane")
         self._state: State | None = None
 
@@ -35,19 +45,22 @@ class CorePane(Pane):
         if self._state:
             self.show(self._state)
 
-    def _heading(self, usage: Usage, name: str) -> ListRow:
+    def _heading(self, subject: CorePage | LayerHeading, name: str) -> ListRow[Subject]:
+        usage = subject.usage
         figures = f"{_short(usage.used)}/{_short(usage.limit)} " if self.size.width >= 46 else ""
         return ListRow(
             ("layer", usage.target),
-            usage,
+            subject,
             [(name, Ink.STRONG)],
             [(f" {figures}", Ink.MUTED), *gauge(usage.used, usage.limit, 4)],
         )
 
-    def _rows(self, state: State) -> Iterator[ListRow]:
+    def _rows(self, state: State) -> Iterator[ListRow[Subject]]:
         for problem in state.problems[:_PROBLEMS_LISTED]:
-            yield ListRow(("problem", problem.path), problem, [(f"! {problem.path}", Ink.WARN)])
-        yield self._heading(state.usages["core"], "MEMORY.md")
+            yield ListRow(
+                ("problem", problem.path), DamagedFile(problem), [(f"! {problem.path}", Ink.WARN)]
+            )
+        yield self._heading(CorePage(state.usages["core"]), "MEMORY.md")
         for section, item in zip(state.page.sections, of_page(state.page), strict=True):
             # The last line, as that is where appends land.
             last = one_line(item.text.rpartition("\n")[2].lstrip("-* "), 200)
@@ -59,20 +72,28 @@ class CorePane(Pane):
             if item.title or "\n" in item.text or (item.text and not item.text.startswith("#")):
                 yield ListRow(
                     item.id,
-                    item,
+                    PageSection(item),
                     [(f" {item.id or t('intro')}", Ink.ACCENT), (f"  {last}", Ink.MUTED)],
                     cut,
                 )
         for layer in LAYERS:
-            yield self._heading(state.usages[str(layer)], say(f"common.{layer}"))
+            yield self._heading(
+                LayerHeading(layer, state.usages[str(layer)]), say(f"common.{layer}")
+            )
             for entry in state.entries:
                 if entry.layer == layer:
                     preset = [(f" @{entry.place.preset}", Ink.MUTED)] if entry.place.preset else []
                     yield ListRow(
-                        entry.id, entry, [(f" {one_line(entry.text, 200)}", Ink.PLAIN)], preset
+                        entry.id,
+                        StoredEntry(entry),
+                        [(f" {one_line(entry.text, 200)}", Ink.PLAIN)],
+                        preset,
                     )
         persona = state.persona
         style = persona.preset if persona.enabled else say("common.off")
         yield ListRow(
-            "persona", persona, [(say("common.persona"), Ink.STRONG)], [(style, Ink.MUTED)]
+            "persona",
+            ReplyStyle(persona),
+            [(say("common.persona"), Ink.STRONG)],
+            [(style, Ink.MUTED)],
         )

@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from dshmem import Memory
 from dshmem.errors import DshmemError
-from dshmem_tui.details import Detail, describe
-from dshmem_tui.lanes import Lanes
-from dshmem_tui.panes.pane import Pane
+from dshmem_tui.details import describe
+from dshmem_tui.lanes import Lane, Lanes
+from dshmem_tui.selection import Detail, Subject
 from dshmem_tui.state import State
+from dshmem_tui.widgets.pane import Pane
 from dshmem_tui.widgets.reader import Reader
 from dshmem_tui.widgets.rows import ListRow
 
@@ -16,15 +18,22 @@ from dshmem_tui.widgets.rows import ListRow
 SETTLE_SECONDS = 0.35
 
 
+class _Asked(NamedTuple):
+    row: ListRow[Subject] | None
+    state: State
+
+
 class DetailPane(Pane):
     def __init__(self, memory: Memory, lanes: Lanes, shown: Callable[[], object]) -> None:
         self.reader = Reader("detail")
         super().__init__(self.reader, id="detail-pane")
         self.detail = Detail()
-        self.row: ListRow | None = None  # the row that is on screen, which may lag the selection
+        self.row: ListRow[Subject] | None = (
+            None  # the row that is on screen, which may lag the selection
+        )
         self.hint = ""
         self._memory, self._lanes, self._shown = memory, lanes, shown
-        self._asked: tuple[ListRow | None, State] | None = None
+        self._asked: _Asked | None = None
         self._by_person = False
         self._settled_at = 0.0
 
@@ -40,31 +49,33 @@ class DetailPane(Pane):
     def retitle(self) -> None:
         self.entitle(self.detail.title, self.hint if self.settled else "")
 
-    def follow(self, row: ListRow | None, state: State, hint: str, *, by_person: bool) -> None:
+    def follow(
+        self, row: ListRow[Subject] | None, state: State, hint: str, *, by_person: bool
+    ) -> None:
         asked = self._asked
-        if asked and asked[0] is row and asked[1] is state:
+        if asked and asked.row is row and asked.state is state:
             return
-        if not asked or _key(asked[0]) != _key(row):
+        if not asked or _key(asked.row) != _key(row):
             self._by_person = by_person
-        self._asked = (row, state)
+        self._asked = _Asked(row, state)
 
         def read() -> Detail:
             try:
-                return describe(self._memory, row and row.value, state)
+                return describe(self._memory, row.value, state) if row else Detail()
             except DshmemError as error:
                 if error.code != "PROPOSAL_NOT_FOUND":  # decided elsewhere just now
                     raise
                 return Detail()
 
-        self._lanes.load("detail", read, lambda detail: self._show(row, detail, hint))
+        self._lanes.load(Lane.DETAIL, read, lambda detail: self._show(row, detail, hint))
 
-    def _show(self, row: ListRow | None, detail: Detail, hint: str) -> None:
-        if not self._asked or _key(self._asked[0]) != _key(row):
+    def _show(self, row: ListRow[Subject] | None, detail: Detail, hint: str) -> None:
+        if not self._asked or _key(self._asked.row) != _key(row):
             return
         same = _key(row) == _key(self.row)
-        seals = [shown.review and shown.review.seal for shown in (self.detail, detail)]
+        unexpected = detail.seal != self.detail.seal if same else not self._by_person
         self.row, self.detail, self.hint = row, detail, hint
-        if hint and (seals[0] != seals[1] if same else not self._by_person):
+        if hint and unexpected:
             self.unsettle()
         elif not same:
             self._settled_at = 0.0
@@ -73,5 +84,5 @@ class DetailPane(Pane):
         self._shown()
 
 
-def _key(row: ListRow | None) -> object:
+def _key(row: ListRow[Subject] | None) -> object:
     return row and (type(row.value), row.key)

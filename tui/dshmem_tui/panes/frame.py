@@ -1,37 +1,55 @@
 """The lines around the panes: status, tabs, notice and footer."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from textual.content import Content
 from textual.timer import Timer
 from textual.widgets import Static
 
 from dshmem.domain.text import visible
-from dshmem.gate.requests import Request
 from dshmem.system.projects import project_name
-from dshmem_tui.commands import BY_NAME, COMMANDS, Command, Selection, keys_of
+from dshmem_tui.keymap import Action, Keymap
 from dshmem_tui.language import cause, t
+from dshmem_tui.selection import (
+    PaneName,
+    Selection,
+    Subject,
+    UnreviewedWrite,
+)
 from dshmem_tui.state import State
 from dshmem_tui.widgets.bar import Bar, Label, key_label
 from dshmem_tui.widgets.painted import Ink, StyledText
 
 _FLASH_SECONDS = 4
-_TABS = {
-    "core": "pane_core",
-    "archive": "pane_archive",
-    "requests": "pane_approvals",
-    "audit": "pane_audit",
+_TAB_NAMES = {
+    PaneName.CORE: "pane_core",
+    PaneName.ARCHIVE: "pane_archive",
+    PaneName.REQUESTS: "pane_approvals",
+    PaneName.AUDIT: "pane_audit",
 }
+_DECISIONS = (Action.APPROVE, Action.REJECT)
 
 
-def _meaning(command: Command, selection: Selection) -> str:
-    reviewing = selection.pane == "requests" and not selection.holds(Request)
-    meaning = t(
-        f"key_{command.name}" + "_saved" * (reviewing and command.name in ("approve", "reject"))
-    )
-    return meaning + (
-        f" {len(selection.marked)}"
-        if selection.marked and command.name in ("approve", "reject", "delete")
-        else ""
-    )
+class FrameContent(NamedTuple):
+    state: State
+    keymap: Keymap
+    selection: Selection
+    offered: Sequence[Action]  # for the footer
+    typing: bool
+
+
+def _meaning(action: Action, subject: Subject | None) -> str:
+    if action in _DECISIONS and isinstance(subject, UnreviewedWrite):
+        return t(f"key_{action}_saved")
+    return t(f"key_{action}")
+
+
+def card_hint(selection: Selection, keymap: Keymap) -> str:
+    if not selection.is_decidable():
+        return ""
+    keys = [f"{keymap.key(action)} {_meaning(action, selection.subject)}" for action in _DECISIONS]
+    return "▶ " + " · ".join(keys)
 
 
 class Frame:
@@ -44,12 +62,12 @@ class Frame:
         self._demo, self._read_only = demo, read_only
         self._flash: StyledText | None = None
         self._timer: Timer | None = None
-        self._shown: tuple[State, Selection, bool] | None = None
+        self._shown: FrameContent | None = None
         self._notice = ""
 
-    def flash(self, text: str, style: Ink = Ink.GOOD) -> None:
+    def flash(self, text: str, ink: Ink = Ink.GOOD) -> None:
         """A passing remark in the footer, where it covers no card."""
-        self._flash = (f" {text}", style)
+        self._flash = (f" {text}", ink)
         if self._timer:
             self._timer.stop()
         self._timer = self.footer.set_timer(_FLASH_SECONDS, self.end_flash)
@@ -62,45 +80,38 @@ class Frame:
 
     def redraw(self) -> None:
         if self._shown:
-            self.show(*self._shown[:2], typing=self._shown[2])
+            self.show(self._shown)
 
-    def card_hint(self, selection: Selection, state: State) -> str:
-        commands = [BY_NAME[name] for name in ("approve", "reject")]
-        keys = (
-            f"{keys_of(c, state.settings.keys)[0]} {_meaning(c, selection._replace(marked=[]))}"
-            for c in commands
-        )
-        return "▶ " + " · ".join(keys) if commands[0].applies(selection) else ""
+    def show(self, content: FrameContent) -> None:
+        self._shown = content
+        self._show_status(content.state)
+        self._show_notice(content)
+        self._show_tabs(content.selection.pane)
+        self._show_footer(content)
 
-    def show(self, state: State, selection: Selection, *, typing: bool) -> None:
-        self._shown = (state, selection, typing)
-        self._show_status(state)
-        self._show_notice(state)
-        tabs = enumerate(_TABS.items(), 1)
-        self.tabs.show(
-            [
-                Label(
-                    [(f" {n} {t(name)}", Ink.WARN if pane == selection.pane else Ink.MUTED)],
-                    f"do('{pane}')",
-                )
-                for n, (pane, name) in tabs
-            ]
-        )
+    def _show_tabs(self, active: PaneName) -> None:
+        tabs = []
+        for number, pane in enumerate(PaneName, 1):
+            ink = Ink.WARN if pane is active else Ink.MUTED
+            tabs.append(Label([(f" {number} {t(_TAB_NAMES[pane])}", ink)], Action(pane).link))
+        self.tabs.show(tabs)
 
-        def label(command: Command) -> Label:
-            key = keys_of(command, state.settings.keys)[0]
-            return key_label(key, _meaning(command, selection), f"do('{command.name}')")
+    def _show_footer(self, content: FrameContent) -> None:
+        selection = content.selection
 
-        labels = [label(c) for c in COMMANDS if c.footer and c.applies(selection)]
-        if typing:
-            labels = [
-                key_label("↑↓", t("key_select"), ""),
-                key_label("enter", t("key_to_list"), "do('archive')"),
-            ]
+        def label(action: Action) -> Label:
+            meaning = _meaning(action, selection.subject)
+            if selection.marked and action in (*_DECISIONS, Action.DELETE):
+                meaning += f" {len(selection.marked)}"
+            return key_label(content.keymap.key(action), meaning, action.link)
+
         if self._flash:
             self.footer.show([Label([self._flash])])
+        elif content.typing:
+            to_list = key_label("enter", t("key_to_list"), Action.ARCHIVE.link)
+            self.footer.show([key_label("↑↓", t("key_select"), ""), to_list])
         else:
-            self.footer.show(labels, None if typing else label(BY_NAME["help"]))
+            self.footer.show(list(map(label, content.offered)), label(Action.HELP))
 
     def _show_status(self, state: State) -> None:
         settings, count = state.settings, len(state.pending)
@@ -112,25 +123,26 @@ class Frame:
         labels = [
             Label(
                 [(f" {t('pending', count=count)} ", Ink.BADGE if count else Ink.MUTED)],
-                "do('requests')",
+                Action.REQUESTS.link,
             ),
             Label(
                 [(f" {t('policy')} ", Ink.MUTED), (f"{policy}{rules} ", Ink.STRONG)],
-                "do('policies')",
+                Action.POLICIES.link,
             ),
             Label([(f" {self.progress}" if self.progress else "", Ink.WARN)]),
-            Label([(f" {where} ", Ink.ACCENT)], "do('workspace')"),
+            Label([(f" {where} ", Ink.ACCENT)], Action.WORKSPACE.link),
         ]
-        name = Label([("dshmem" + f" · {t('demo')}" * self._demo + " ", Ink.MUTED)])
+        name = Label([(f"dshmem · {t('demo')} " if self._demo else "dshmem ", Ink.MUTED)])
         self.status.show(labels, name if self.status.size.width >= 70 else None)
 
-    def _show_notice(self, state: State) -> None:
-        key = keys_of(BY_NAME["connect"], state.settings.keys)[0]
-        notices = [cause(problem.error) for problem in state.problems[:1]]
-        notices += [t("read_only")] * self._read_only + [t("not_connected", key=key)] * (
-            not self.connected
-        )
-        notice = notices[0] if notices else ""
+    def _show_notice(self, content: FrameContent) -> None:
+        notice = ""
+        if content.state.problems:
+            notice = cause(content.state.problems[0].error)
+        elif self._read_only:
+            notice = t("read_only")
+        elif not self.connected:
+            notice = t("not_connected", key=content.keymap.key(Action.CONNECT))
         if notice != self._notice:
             self._notice = notice
             self.notice.update(Content(visible(notice)))

@@ -3,29 +3,36 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Hashable
-from importlib import import_module
 from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
-from textual.geometry import Size
 from textual.message import Message
 from textual.screen import Screen
 
 from dshmem import Memory
+from dshmem.store.ledger.audit import Filter
 from dshmem.system.projects import Place
 from dshmem_tui import language
-from dshmem_tui.commands import BY_NAME, COMMANDS, Selection, keys_of
-from dshmem_tui.details import Detail
-from dshmem_tui.lanes import Lanes
+from dshmem_tui.commands import BY_NAME, COMMANDS, keymap_with
+from dshmem_tui.context import Context
+from dshmem_tui.keymap import Action
+from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import t
+from dshmem_tui.layout import layout_classes
 from dshmem_tui.panes.approvals import ApprovalsPane
 from dshmem_tui.panes.archive import ArchivePane
 from dshmem_tui.panes.core import CorePane
 from dshmem_tui.panes.detail import DetailPane
-from dshmem_tui.panes.frame import Frame
+from dshmem_tui.panes.frame import Frame, FrameContent, card_hint
+from dshmem_tui.selection import (
+    Detail,
+    PaneName,
+    Selection,
+    Subject,
+)
 from dshmem_tui.state import State, read_state
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.rows import RowList
@@ -35,16 +42,15 @@ _FRESH_SECONDS = 8.0
 _PROGRESS_OVER = 500
 _DETAIL_DELAY = 0.04
 _FIRST_PAINT_SECONDS = 0.1
-_COLUMNS_FROM, _STACKED_FROM, _TINY_BELOW = 96, 34, 22
 
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(c.keys, f"do('{c.name}')", id=c.name) for c in COMMANDS
+        Binding(command.keys, command.name.link, id=command.name) for command in COMMANDS
     ]
 
-    class Counted(Message):
+    class PendingCountChanged(Message):
         def __init__(self, pending: int) -> None:
             super().__init__()
             self.pending = pending
@@ -58,7 +64,13 @@ class MainScreen(Screen[None]):
         self.approvals = ApprovalsPane(memory, lanes)
         self.detail = DetailPane(memory, lanes, self.update_frame)
         self.frame = Frame(demo=demo, read_only=memory.agent_shell)
-        self.lists = [self.core.list, self.archive.list, self.approvals.list, self.approvals.audit]
+        self.lists = {
+            PaneName.CORE: self.core.list,
+            PaneName.ARCHIVE: self.archive.list,
+            PaneName.REQUESTS: self.approvals.list,
+            PaneName.AUDIT: self.approvals.audit,
+        }
+        self.keymap = keymap_with({})
         self.active = self.core.list
         self.state: State | None = None
         self.last_key = -IDLE_SECONDS
@@ -66,11 +78,11 @@ class MainScreen(Screen[None]):
         self._lang = lang
         self._left_on: object = None  # what was showing when a dialog came up
         self._fresh: dict[Hashable, float] = {}
-        for rows in self.lists:
+        for rows in self.lists.values():
             rows.moved, rows.fresh = self._moved, self._fresh
 
     def compose(self) -> ComposeResult:
-        self._fit(self.app.size)
+        self.update_classes(layout_classes(self.app.size))
         yield from self.frame.above
         yield Container(self.core, self.archive, self.approvals, id="panes")
         yield self.detail
@@ -92,7 +104,7 @@ class MainScreen(Screen[None]):
 
     def reload(self) -> None:
         place, after = self.place, self.state.last_seq if self.state else None
-        self.lanes.load("state", lambda: read_state(self.memory, place, after), self._show)
+        self.lanes.load(Lane.STATE, lambda: read_state(self.memory, place, after), self._show)
 
     def _show(self, state: State) -> None:
         before, self.state = self.state, state
@@ -105,7 +117,7 @@ class MainScreen(Screen[None]):
         self._mark_fresh([*state.changed, *arrived] if before else [])
         self.approvals.show(state)
         if not before or len(before.pending) != len(state.pending):
-            self.post_message(self.Counted(len(state.pending)))
+            self.post_message(self.PendingCountChanged(len(state.pending)))
         if arrived and before:
             self.app.bell()
         if arrived and not card_showing and self._idle():
@@ -113,18 +125,10 @@ class MainScreen(Screen[None]):
             self.activate(self.approvals.list, by_person=False)
         if not before or not state.same_core(before):
             self.core.show(state)
-        if not before or (state.revision, state.place, state.settings) != (
-            before.revision,
-            before.place,
-            before.settings,
-        ):
+        if not before or not state.same_archive(before):
             self.archive.place = state.place
             self.archive.search()
-        if (
-            not before
-            or (state.last_seq, state.settings) != (before.last_seq, before.settings)
-            or self.approvals.filter.kind
-        ):
+        if not before or not state.same_log(before) or self.approvals.filter.kind:
             self.approvals.read_log()
         self._moved(self.active, False)
 
@@ -133,6 +137,7 @@ class MainScreen(Screen[None]):
         return not busy and time.monotonic() - self.last_key >= IDLE_SECONDS
 
     def _remap(self, keys: dict[str, str]) -> None:
+        self.keymap = keymap_with(keys)
         self.app.set_keymap(keys)
         if unknown := sorted(keys.keys() - BY_NAME.keys()):
             self.lanes.complain(t("unknown_keys", names=", ".join(unknown)))
@@ -147,24 +152,20 @@ class MainScreen(Screen[None]):
             del self._fresh[key]
         if self._fresh:
             self.set_timer(_FRESH_SECONDS / 4, self._fade)
-        for rows in self.lists:
+        for rows in self.lists.values():
             rows.refresh()
 
     # Selection and focus
 
     @property
     def selection(self) -> Selection:
-        row = self.active.current
-        showing = row and self.detail.row and self.detail.row.key == row.key
+        pane = next(pane for pane, rows in self.lists.items() if rows is self.active)
+        row, shown = self.active.current, self.detail.row
         marked = [marked.value for marked in self.active.marks.values()]
-        return Selection(
-            self.active.id or "",
-            row and row.value,
-            marked,
-            self.detail.detail if showing else Detail(),
-        )
+        detail = self.detail.detail if row and shown and shown.key == row.key else Detail()
+        return Selection(pane, row.value if row else None, marked, detail)
 
-    def _moved(self, rows: RowList, by_person: bool) -> None:
+    def _moved(self, rows: RowList[Subject], by_person: bool) -> None:
         if rows is not self.active:
             return
         if self.archive.box.has_focus and not by_person:
@@ -175,17 +176,21 @@ class MainScreen(Screen[None]):
 
     def _show_selection(self, *, by_person: bool) -> None:
         if self.state:
-            hint = self.frame.card_hint(self.selection, self.state)
+            hint = card_hint(self.selection, self.keymap)
             self.detail.follow(self.active.current, self.state, hint, by_person=by_person)
             self.update_frame()
 
     def update_frame(self) -> None:
         if self.state:
-            self.frame.show(self.state, self.selection, typing=self.archive.box.has_focus)
+            selection, typing = self.selection, self.archive.box.has_focus
+            offered = [one.name for one in COMMANDS if one.footer and one.applies(selection)]
+            self.frame.show(FrameContent(self.state, self.keymap, selection, offered, typing))
 
-    def activate(self, rows: RowList, *, by_person: bool = True, focus: bool = True) -> None:
+    def activate(
+        self, rows: RowList[Subject], *, by_person: bool = True, focus: bool = True
+    ) -> None:
         self.active = rows
-        for other in self.lists:
+        for other in self.lists.values():
             if other.lit != (other is rows):
                 other.lit = other is rows
                 other.refresh()
@@ -204,22 +209,10 @@ class MainScreen(Screen[None]):
         self.update_frame()
 
     def on_row_list_chosen(self) -> None:
-        self.action_do("zoom")
+        self.action_do(Action.ZOOM)
 
     def on_resize(self, event: events.Resize) -> None:
-        self._fit(event.size)
-
-    def _fit(self, size: Size) -> None:
-        width, height = size
-        layout = (
-            "-columns"
-            if width >= _COLUMNS_FROM
-            else "-stacked"
-            if height >= _STACKED_FROM
-            else "-tabs"
-        )
-        self.update_classes({name: name == layout for name in ("-columns", "-stacked", "-tabs")})
-        self.set_class(height < _TINY_BELOW, "-tiny")
+        self.update_classes(layout_classes(event.size))
 
     def on_screen_suspend(self) -> None:
         self.opening, self._left_on = False, self._showing()
@@ -229,8 +222,60 @@ class MainScreen(Screen[None]):
             self.detail.unsettle()
 
     def _showing(self) -> object:
-        review = self.detail.detail.review
-        return self.detail.row and self.detail.row.key, review and review.seal
+        return self.detail.row and self.detail.row.key, self.detail.detail.seal
+
+    # What flows may ask for: see `View`
+
+    @property
+    def connected(self) -> bool:
+        return self.frame.connected
+
+    def show_connected(self, connected: bool) -> None:
+        self.frame.connected = connected
+        self.frame.redraw()
+
+    @property
+    def log_filter(self) -> Filter:
+        return self.approvals.filter
+
+    def filter_log(self, wanted: Filter) -> None:
+        self.approvals.set_filter(wanted)
+
+    def flash(self, text: str, ink: Ink = Ink.GOOD) -> None:
+        self.frame.flash(text, ink)
+
+    def go_to(self, pane: PaneName) -> None:
+        self.activate(self.lists[pane])
+
+    def return_to_list(self) -> bool:
+        """Whether the focus was elsewhere."""
+        elsewhere = self.focused is not self.active
+        if elsewhere:
+            self.activate(self.active)
+        return elsewhere
+
+    def start_search(self) -> None:
+        self.activate(self.archive.list)
+        self.set_focus(self.archive.box, scroll_visible=False)
+
+    def clear_search(self) -> None:
+        self.archive.box.value = ""
+
+    def toggle_mark(self) -> None:
+        self.active.toggle_mark()
+
+    def clear_marks(self) -> None:
+        self.active.clear_marks()
+
+    def toggle_zoom(self) -> None:
+        if self.has_class("-zoomed"):
+            self.activate(self.active)
+        else:
+            self.set_focus(self.detail.reader, scroll_visible=False)
+            self.add_class("-zoomed")
+
+    def turn_detail(self, pages: int) -> None:
+        self.detail.reader.action_turn(pages)
 
     def report_progress(self, done: int, total: int) -> None:
         """Called from other threads."""
@@ -241,10 +286,7 @@ class MainScreen(Screen[None]):
 
     # Commands
 
-    def key_of(self, name: str) -> str:
-        return keys_of(BY_NAME[name], self.state.settings.keys if self.state else {})[0]
-
-    def do_from_palette(self, name: str) -> None:
+    def do_from_palette(self, name: Action) -> None:
         """Only if the selection is still the one for which the palette was opened."""
         if self._left_on == self._showing():
             self.action_do(name)
@@ -252,21 +294,19 @@ class MainScreen(Screen[None]):
             self.frame.flash(t("too_soon"), Ink.WARN)
 
     def action_do(self, name: str) -> None:
-        command, selection = BY_NAME[name], self.selection
+        command, selection = BY_NAME[Action(name)], self.selection
         if self.opening or not self.state:
             return
-        on_card = command.decides or (selection.pane == "requests" and command.group == "browse")
-        showing = (
-            self.detail.row is not None and bool(selection.detail.title) and self.detail.settled
-        )
+        on_card = command.acts_on_card and selection.pane is PaneName.REQUESTS
+        card_seen = bool(selection.detail.title) and self.detail.settled
         if not command.applies(selection):
-            self.frame.flash(t(f"needs_{name}"), Ink.WARN)
-        elif on_card and not showing:
-            self.frame.flash(t("too_soon"), Ink.WARN)
+            self.flash(t(f"needs_{name}"), Ink.WARN)
+        elif on_card and not card_seen:
+            self.flash(t("too_soon"), Ink.WARN)
         else:
-            flow = getattr(import_module(f"dshmem_tui.flows.{command.group}"), name)
-            if (running := flow(self, selection)) is not None:
-                self.opening = command.opens
+            context = Context(self.app, self.memory, self.lanes, self.state, self.keymap, self)
+            if (running := command.run(context, selection)) is not None:
+                self.opening = command.takes_typing
                 self.lanes.start(self._run(running))
 
     async def _run(self, flow: Awaitable[object]) -> None:

@@ -16,6 +16,10 @@ class Paragraph(NamedTuple):
     gutter: StyledLine = ()
     hanging: bool = False  # the gutter is shown once, not on each wrapped line
 
+    @property
+    def text(self) -> str:
+        return "".join(text for text, _ in (*self.gutter, *self.spans))
+
 
 def plain(text: str, style: Ink = Ink.PLAIN) -> list[Paragraph]:
     return [Paragraph([(line, style)]) for line in text.split("\n")]

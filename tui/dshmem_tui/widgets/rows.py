@@ -1,7 +1,7 @@
 """A list that draws only the rows in view, and asks for those that it does not have yet."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from textual.events import Click
 from textual.message import Message
@@ -10,35 +10,37 @@ from textual.strip import Strip
 from dshmem_tui.widgets.painted import Ink, StyledLine, wrapped
 from dshmem_tui.widgets.scrolling import ScrollingLines
 
+T = TypeVar("T")
 
-class ListRow(NamedTuple):
+
+class ListRow(NamedTuple, Generic[T]):
     key: Hashable
-    value: Any
+    value: T
     spans: StyledLine
     right: StyledLine = ()
     below: StyledLine = ()
 
 
-class RowList(ScrollingLines):
+class RowList(ScrollingLines, Generic[T]):
     class Chosen(Message):
         """A double click."""
 
     def __init__(self, id: str | None = None, *, tall: bool = False) -> None:  # noqa: A002
         super().__init__(id=id)
-        self.rows: dict[int, ListRow] = {}
+        self.rows: dict[int, ListRow[T]] = {}
         self.total = self.cursor = 0
-        self.marks: dict[Hashable, ListRow] = {}
+        self.marks: dict[Hashable, ListRow[T]] = {}
         self.fresh: Mapping[Hashable, object] = {}
         self.empty_text = ""
         self.mark_glyphs = " ", "◆"
         self.lit = False
         # Called directly, as a message would put a frame between a list and its detail.
-        self.moved: Callable[[RowList, bool], object] = lambda _list, _by_person: None
+        self.moved: Callable[[RowList[T], bool], object] = lambda _list, _by_person: None
         self.fetch: Callable[[int], object] = lambda _start: None
         self._tall = tall
 
     @property
-    def current(self) -> ListRow | None:
+    def current(self) -> ListRow[T] | None:
         return self.rows.get(self.cursor)
 
     @property
@@ -53,14 +55,14 @@ class RowList(ScrollingLines):
     def top(self) -> int:
         return self.scroll_offset.y // self._row_height
 
-    def set_rows(self, rows: Sequence[ListRow], *, more: bool = False) -> None:
+    def set_rows(self, rows: Sequence[ListRow[T]], *, more: bool = False) -> None:
         """The selection stays on its row, and the row where it was on screen."""
         places = {row.key: at for at, row in enumerate(rows)}
         self.marks = {key: rows[places[key]] for key in self.marks if key in places}
         cursor = places.get(self.current.key, self.cursor) if self.current else self.cursor
         self.set_window(dict(enumerate(rows)), len(rows) + int(more), cursor)
 
-    def set_window(self, rows: dict[int, ListRow], total: int, cursor: int) -> None:
+    def set_window(self, rows: dict[int, ListRow[T]], total: int, cursor: int) -> None:
         """A list that is at its top stays there, and so does one scrolled away from its cursor."""
         top = self.top
         in_view = top <= self.cursor < top + self.window
@@ -71,11 +73,11 @@ class RowList(ScrollingLines):
         self._show_from(self._top_with_cursor(top) if in_view else top)
         self.moved(self, False)
 
-    def start_over(self, rows: dict[int, ListRow], total: int) -> None:
+    def start_over(self, rows: dict[int, ListRow[T]], total: int) -> None:
         self.rows, self.total = rows, total
         self.go(0, by_person=False)
 
-    def add_rows(self, rows: dict[int, ListRow]) -> None:
+    def add_rows(self, rows: dict[int, ListRow[T]]) -> None:
         near = {at: row for at, row in self.rows.items() if abs(at - self.cursor) < 500}
         self.rows = near | rows
         self._fetch_missing()

@@ -1,25 +1,28 @@
 """Choose a row, with a preview of it."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from textual.binding import Binding, BindingType
 from textual.events import Key
 
-from dshmem_tui.lanes import Lanes
+from dshmem_tui.dialogs.dialog import Dialog
+from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import t
-from dshmem_tui.screens.dialog import Dialog
+from dshmem_tui.widgets.bar import key_label
 from dshmem_tui.widgets.reader import Paragraph, Reader
 from dshmem_tui.widgets.rows import ListRow, RowList
 
+T = TypeVar("T")
 
-class Picked(NamedTuple):
+
+class Picked(NamedTuple, Generic[T]):
     key: str
-    value: Any
+    value: T
     unticked: set[Hashable]
 
 
-class Picker(Dialog[Picked]):
+class Picker(Dialog[Picked[T]]):
     """`keys` maps each key that answers, enter among them, to its meaning."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -32,18 +35,19 @@ class Picker(Dialog[Picked]):
         self,
         lanes: Lanes,
         heading: str,
-        rows: Sequence[ListRow],
+        rows: Sequence[ListRow[T]],
         keys: Mapping[str, str],
-        preview: Callable[[Any], Sequence[Paragraph]] | None = None,
+        preview: Callable[[T], Sequence[Paragraph]] | None = None,
         at: Hashable = None,
         ticks: bool = False,
     ) -> None:
-        self.list, self.reader = RowList(), Reader()
+        self.list, self.reader = RowList[T](), Reader()
         self._lanes, self._preview, self._keys, self._ticks = lanes, preview, keys, ticks
-        shown = [(key, meaning, f"pick('{key}')") for key, meaning in keys.items()]
-        shown += [("space", t("key_tick"), "tick")] * ticks + [
-            ("J/K", t("key_scroll"), "turn(1)")
-        ] * bool(preview)
+        shown = [key_label(key, meaning, f"pick('{key}')") for key, meaning in keys.items()]
+        if ticks:
+            shown.append(key_label("space", t("key_tick"), "tick"))
+        if preview:
+            shown.append(key_label("J/K", t("key_scroll"), "turn(1)"))
         super().__init__(heading, [self.list, self.reader] if preview else [self.list], shown)
         self.set_class(preview is not None, "-previewed")
         self.list.lit, self.list.empty_text = True, t("nothing_here")
@@ -51,18 +55,21 @@ class Picker(Dialog[Picked]):
         if ticks:
             self.list.mark_glyphs = "✓ ", "  "
         self._rows, self._at = rows, at
-        self._previewed: ListRow | None = None
+        self._previewed: ListRow[T] | None = None
 
     def on_mount(self) -> None:
         self.list.set_rows(self._rows)
         self.list.moved = self._moved
-        self.list.go(0) if self._at is None else self.list.select(self._at)
+        if self._at is None:
+            self.list.go(0)
+        else:
+            self.list.select(self._at)
 
-    def _moved(self, rows: RowList, _by_person: bool) -> None:
+    def _moved(self, rows: RowList[T], _by_person: bool) -> None:
         row, preview = rows.current, self._preview
         if row and preview and row is not self._previewed:
             self._previewed = row
-            self._lanes.load("preview", lambda: preview(row.value), self.reader.show)
+            self._lanes.load(Lane.PREVIEW, lambda: preview(row.value), self.reader.show)
 
     def on_key(self, event: Key) -> None:
         if event.key in self._keys:

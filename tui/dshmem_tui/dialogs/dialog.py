@@ -11,9 +11,9 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from dshmem_tui.language import t
-from dshmem_tui.panes.pane import Pane
-from dshmem_tui.widgets.bar import Bar, key_label
+from dshmem_tui.widgets.bar import Bar, Label, key_label
 from dshmem_tui.widgets.painted import printable
+from dshmem_tui.widgets.pane import Pane
 from dshmem_tui.widgets.reader import Paragraph, Reader
 
 T = TypeVar("T")
@@ -22,13 +22,10 @@ T = TypeVar("T")
 class Dialog(ModalScreen[T | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
 
-    def __init__(
-        self, heading: str, body: Sequence[Widget], keys: Sequence[tuple[str, str, str]]
-    ) -> None:
-        """Each of `keys` is a key, its meaning and its action."""
+    def __init__(self, heading: str, body: Sequence[Widget], keys: Sequence[Label]) -> None:
         super().__init__()
         bar = Bar()
-        bar.show([key_label(*key) for key in keys], key_label("esc", t("key_close"), "close"))
+        bar.show(keys, key_label("esc", t("key_close"), "close"))
         self.box = Pane(*body, bar, classes="box")
         self.box.entitle(heading)
 
@@ -59,7 +56,7 @@ class InputDialog(Dialog[str]):
 
     def __init__(self, heading: str, placeholder: str = "", value: str = "") -> None:
         self._input = line_input(value, placeholder)
-        super().__init__(heading, [self._input], [("enter", t("key_ok"), "submit")])
+        super().__init__(heading, [self._input], [key_label("enter", t("key_ok"), "submit")])
 
     def on_input_submitted(self) -> None:
         self.action_submit()
@@ -76,4 +73,4 @@ class TextDialog(Dialog[None]):
     def __init__(self, heading: str, paragraphs: Sequence[Paragraph]) -> None:
         reader = Reader()
         reader.paragraphs = paragraphs
-        super().__init__(heading, [reader], [("↑↓", t("key_scroll"), "")])
+        super().__init__(heading, [reader], [key_label("↑↓", t("key_scroll"), "")])

@@ -1,8 +1,8 @@
 """Edit a text with a live count. The draft survives a conflict, an error and a quit."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import ClassVar, NamedTuple
+from collections.abc import Sequence
+from typing import ClassVar
 
 import click
 from textual.binding import Binding, BindingType
@@ -11,32 +11,17 @@ from textual.widgets import TextArea
 from dshmem import DshmemError, Memory
 from dshmem.domain.text import trim, visible
 from dshmem.errors import Json
-from dshmem_tui.details import diff_paragraphs, warning
+from dshmem_tui.dialogs.dialog import Dialog, line_input
+from dshmem_tui.dialogs.form import EditorText, Form
 from dshmem_tui.lanes import Lanes
 from dshmem_tui.language import cause, t
 from dshmem_tui.outside import run_editor
-from dshmem_tui.screens.dialog import Dialog, line_input
+from dshmem_tui.paragraphs import diff_paragraphs, warning
+from dshmem_tui.widgets.bar import key_label
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph, Reader, plain
 
 _TAG_BREAK = re.compile(r"[,，、]|(?:^|\s)#")
-
-
-class Values(NamedTuple):
-    """A title or tags of None are not asked for. `base` is the text that the edit began from."""
-
-    text: str = ""
-    title: str | None = None
-    tags: Sequence[str] | None = None
-    base: str = ""
-
-
-class Form(NamedTuple):
-    name: str  # of its draft
-    heading: str
-    values: Values
-    save: Callable[[Values], object]  # runs off the UI thread
-    budget: tuple[int, int] | None = None  # what the rest uses, and the limit
 
 
 class Editor(Dialog[bool]):
@@ -51,9 +36,9 @@ class Editor(Dialog[bool]):
         self, memory: Memory, lanes: Lanes, form: Form, draft: Json | None, *, outside: bool = False
     ) -> None:
         self._memory, self._lanes, self._form, self._outside = memory, lanes, form, outside
-        start = Values(*draft["values"]) if draft else form.values
+        start = EditorText(*draft["values"]) if draft else form.values
         self._base, self._saving = start.base, False
-        self._kept: Values | None = start if draft else None
+        self._kept: EditorText | None = start if draft else None
         # Hidden characters are edited as symbols. What is left alone gets its own bytes back.
         texts = (*start.text.split("\n"), start.title or "", *(start.tags or ()))
         self._originals = {visible(text): text for text in texts}
@@ -66,9 +51,9 @@ class Editor(Dialog[bool]):
         self.message = Reader()
         self.message.can_focus = False
         keys = [
-            ("^s", t("key_save"), "save"),
-            ("^o", "$EDITOR", "outside"),
-            ("^r", t("key_discard"), "discard"),
+            key_label("^s", t("key_save"), "save"),
+            key_label("^o", "$EDITOR", "outside"),
+            key_label("^r", t("key_discard"), "discard"),
         ]
         super().__init__(
             form.heading, [self.title_box, self.tags_box, self.area, self.message], keys
@@ -83,13 +68,13 @@ class Editor(Dialog[bool]):
             self.call_after_refresh(self.action_outside)
 
     @property
-    def values(self) -> Values:
+    def values(self) -> EditorText:
         def original(text: str) -> str:
             return self._originals.get(text, text)
 
         asked, typed = self._form.values, self.tags_box.value
         tags = [original(tag.strip()) for tag in _TAG_BREAK.split(typed) if tag.strip()]
-        return Values(
+        return EditorText(
             trim("\n".join(map(original, self.area.text.split("\n")))),
             None if asked.title is None else original(self.title_box.value).strip(),
             None
@@ -106,12 +91,12 @@ class Editor(Dialog[bool]):
     def _count(self) -> None:
         size = len(self.values.text)
         count = t("characters", count=size)
-        if self._form.budget:
-            rest, limit = self._form.budget
-            count = f"{rest + size} / {limit}" + (
-                f" · {t('over_by', count=rest + size - limit)}" if rest + size > limit else ""
-            )
-            self.box.set_class(rest + size > limit, "-over")
+        if allowance := self._form.allowance:
+            needed = allowance.used_by_others + size
+            count = f"{needed} / {allowance.limit}"
+            if needed > allowance.limit:
+                count += f" · {t('over_by', count=needed - allowance.limit)}"
+            self.box.set_class(needed > allowance.limit, "-over")
         self.box.entitle(self._form.heading, count)
 
     def on_text_area_changed(self) -> None:
@@ -128,7 +113,7 @@ class Editor(Dialog[bool]):
         values = self.values
         self._store_draft(None if values[:3] == self._form.values[:3] else values)
 
-    def _store_draft(self, values: Values | None) -> None:
+    def _store_draft(self, values: EditorText | None) -> None:
         if values == self._kept:
             return
         self._kept, form, scratch = values, self._form, self._memory.scratch
@@ -137,11 +122,11 @@ class Editor(Dialog[bool]):
             if values is not self._kept:  # a later key has its own turn coming
                 return
             if values is None:
-                scratch.drop_draft(form.name)
+                scratch.drop_draft(form.draft_name)
             else:
-                scratch.keep_draft(form.name, {"heading": form.heading, "values": values})
+                scratch.keep_draft(form.draft_name, {"heading": form.heading, "values": values})
 
-        self._lanes.start(self._lanes.run(store))
+        self._lanes.start(self._lanes.write(store))
 
     def action_close(self) -> None:
         self._keep_draft()
@@ -168,9 +153,9 @@ class Editor(Dialog[bool]):
             self._keep_draft()
             self._lanes.start(self._save(self.values))
 
-    async def _save(self, values: Values) -> None:
+    async def _save(self, values: EditorText) -> None:
         try:
-            await self._lanes.run(lambda: self._form.save(values))
+            await self._lanes.write(lambda: self._form.save(values))
         except DshmemError as error:
             current = error.details.get("current")
             if current is None:

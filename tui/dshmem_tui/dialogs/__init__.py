@@ -1,0 +1,1 @@
+"""Boxes over the main screen that ask for something."""

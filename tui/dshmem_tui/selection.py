@@ -1,0 +1,187 @@
+"""What a row of the main screen stands for, and what a key was pressed on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from dshmem.gate.budgets import Usage
+from dshmem.gate.decisions import Review
+from dshmem.gate.requests import Request
+from dshmem.gate.similar import Similar
+from dshmem.search.archive import Hit
+from dshmem.store.formats.entries import Entry, Layer
+from dshmem.store.formats.notes import Note
+from dshmem.store.formats.persona import Persona
+from dshmem.store.items import Item, of_entry, of_note
+from dshmem.store.ledger import audit
+from dshmem.store.ledger.copies import Problem
+from dshmem_tui.widgets.reader import Paragraph
+
+
+class PaneName(StrEnum):
+    """In the order of their number keys."""
+
+    CORE = auto()
+    ARCHIVE = auto()
+    REQUESTS = auto()
+    AUDIT = auto()
+
+
+@dataclass(frozen=True)
+class CorePage:
+    usage: Usage
+
+
+@dataclass(frozen=True)
+class PageSection:
+    item: Item
+
+
+@dataclass(frozen=True)
+class LayerHeading:
+    layer: Layer
+    usage: Usage
+
+
+@dataclass(frozen=True)
+class StoredEntry:
+    entry: Entry
+
+
+@dataclass(frozen=True)
+class ReplyStyle:
+    persona: Persona
+
+
+@dataclass(frozen=True)
+class DamagedFile:
+    problem: Problem
+
+
+@dataclass(frozen=True)
+class FoundNote:
+    hit: Hit
+
+
+@dataclass(frozen=True)
+class PendingRequest:
+    request: Request
+
+
+@dataclass(frozen=True)
+class UnreviewedWrite:
+    row: audit.Row
+
+
+@dataclass(frozen=True)
+class LoggedEvent:
+    row: audit.Row
+
+
+Subject = (
+    CorePage
+    | PageSection
+    | LayerHeading
+    | StoredEntry
+    | ReplyStyle
+    | DamagedFile
+    | FoundNote
+    | PendingRequest
+    | UnreviewedWrite
+    | LoggedEvent
+)
+
+
+def stored_item(subject: Subject | None) -> Item | None:
+    match subject:
+        case PageSection(item):
+            return item
+        case StoredEntry(entry):
+            return of_entry(entry)
+        case FoundNote(hit):
+            return of_note(Note(hit.info, hit.text))
+    return None
+
+
+class Detail(NamedTuple):
+    """What the lower pane shows of a subject."""
+
+    title: str = ""
+    paragraphs: Sequence[Paragraph] = ()
+    review: Review | None = None
+    similar: Sequence[Similar] = ()
+
+    @property
+    def seal(self) -> str | None:
+        return self.review.seal if self.review else None
+
+
+class Selection(NamedTuple):
+    pane: PaneName
+    subject: Subject | None  # under the cursor
+    marked: Sequence[Subject]
+    detail: Detail  # empty until the lower pane has caught up with the cursor
+
+    @property
+    def subjects(self) -> Sequence[Subject]:
+        """Those that are marked or, if none is, the one under the cursor."""
+        return self.marked or ([self.subject] if self.subject else [])
+
+    @property
+    def items(self) -> list[Item]:
+        return [item for subject in self.subjects if (item := stored_item(subject))]
+
+    @property
+    def item(self) -> Item:
+        """The item under the cursor, whatever is marked."""
+        item = stored_item(self.subject)
+        assert item
+        return item
+
+    @property
+    def review(self) -> Review:
+        """The card that is showing."""
+        assert self.detail.review
+        return self.detail.review
+
+    @property
+    def audit_row(self) -> audit.Row | None:
+        match self.subject:
+            case LoggedEvent(row) | UnreviewedWrite(row):
+                return row
+        return None
+
+    # What commands ask before they apply
+
+    def is_request(self) -> bool:
+        return isinstance(self.subject, PendingRequest)
+
+    def is_decidable(self) -> bool:
+        return isinstance(self.subject, PendingRequest | UnreviewedWrite)
+
+    def is_stored(self) -> bool:
+        return isinstance(self.subject, PageSection | StoredEntry | FoundNote)
+
+    def is_editable(self) -> bool:
+        match self.subject:
+            case PendingRequest(request):
+                return request.worded is not None
+            case CorePage() | ReplyStyle() | DamagedFile():
+                return True
+        return self.is_stored()
+
+    def is_requested_addition(self) -> bool:
+        match self.subject:
+            case PendingRequest(request) if request.worded:
+                return [step.verb for step in request.intent.steps] == ["add"]
+        return False
+
+    def can_replace_similar(self) -> bool:
+        return self.is_requested_addition() and any(other.item for other in self.detail.similar)
+
+    def can_merge(self) -> bool:
+        return len(self.marked) > 1 and all(isinstance(one, StoredEntry) for one in self.marked)
+
+    def has_history(self) -> bool:
+        return self.is_stored() or isinstance(self.subject, ReplyStyle)
