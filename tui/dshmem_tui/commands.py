@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from dshmem_tui.context import Flow
-from dshmem_tui.flows import browse, history, importing, navigate, review, setup
+from dshmem_tui.flows import browse, drafts, history, importing, navigate, review, setup
 from dshmem_tui.keymap import Action, HelpGroup, Keymap, Shortcut
 from dshmem_tui.selection import PaneName, Selection
 
@@ -165,7 +165,7 @@ COMMANDS = (
     ),
     Command(Action.COPY, "y", HelpGroup.BROWSE, browse.copy, _has_subject, acts_on_card=True),
     Command(Action.FORGET, "D", HelpGroup.BROWSE, browse.forget, Selection.is_stored),
-    Command(Action.DRAFTS, "b", HelpGroup.BROWSE, browse.list_drafts),
+    Command(Action.DRAFTS, "b", HelpGroup.BROWSE, drafts.list_drafts),
     Command(Action.RESTORE, "Z", HelpGroup.HISTORY, history.restore_note),
     Command(Action.WORKSPACE, "w", HelpGroup.SETUP, setup.switch_workspace),
     Command(Action.PRESET, "W", HelpGroup.SETUP, setup.switch_preset),

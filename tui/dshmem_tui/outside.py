@@ -2,22 +2,29 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from textual.app import App, SuspendNotSupported
 
-from dshmem_tui.language import t
+from dshmem import DshmemError
+from dshmem_tui.language import cause, t
 
 
-def run_editor(app: App[Any], edit: Callable[[], str | None]) -> tuple[str | None, str]:
-    """What `edit` returned, and why it failed if it did."""
+class EditorRun(NamedTuple):
+    text: str | None = None
+    failure: str = ""
+
+
+def run_editor(app: App[Any], edit: Callable[[], str | None]) -> EditorRun:
     import click
 
-    edited, failure = None, t("no_outside_editor")
+    run = EditorRun(failure=t("no_outside_editor"))
     # `suspend` does not restore the screen after an exception, so none may pass through it.
     with suppress(SuspendNotSupported), app.suspend():
         try:
-            edited, failure = edit(), ""
+            run = EditorRun(edit())
+        except DshmemError as error:
+            run = EditorRun(failure=cause(error))
         except (click.ClickException, OSError, ValueError) as error:
-            failure = str(error)
-    return edited, failure
+            run = EditorRun(failure=str(error))
+    return run

@@ -20,8 +20,14 @@ from dshmem.gate import intent
 from dshmem.gate.intent import Intent, Step
 from dshmem.gate.requests import Outcome
 from dshmem.memory import Memory
+from dshmem.store.files.drafts import (
+    DraftKind,
+    DraftSubject,
+    EditorText,
+)
 from dshmem.store.formats.entries import SCOPES, TRACKS, WORKSPACE, Layer
 from dshmem.store.formats.persona import CUSTOM, PRESETS
+from dshmem.store.items import Item
 from dshmem.system.disk import MAX_FILE_BYTES
 from dshmem.system.projects import locate
 
@@ -89,19 +95,35 @@ def add(
 def edit(reference: str, text: str | None, title: str | None, tags: tuple[str, ...]) -> None:
     memory = open_memory()
     memory.require_person()
-    item, typed = memory.item(reference), None
+    item = memory.item(reference)
     if text is None and title is None and not tags:
-        text = typed = click.edit(item.text + "\n", extension=".md")
+        _edit_outside(memory, item)
+        return
     new = item.text if text is None else trim(text_or_stdin(text))
-    try:
-        _report(
-            memory,
-            memory.apply(Intent.of(intent.edit(item, title or item.title, new, tags or item.tags))),
-        )
-    except DshmemError:
-        if typed:
+    step = intent.edit(item, title or item.title, new, tags or item.tags)
+    _report(memory, memory.apply(Intent.of(step)))
+
+
+def _edit_outside(memory: Memory, item: Item) -> None:
+    """Goes on from an unsaved draft, unless the item has changed since that was begun."""
+    subject, heading = DraftSubject(DraftKind.EDIT, item.id), item.where(memory.say)
+    with memory.scratch.open_draft(subject, heading, lambda kept: kept.base == item.text) as draft:
+        if draft.kept:
+            show(memory.say("tui.draft_resumed"))
+        values = draft.kept or EditorText(item.text, item.title, item.tags, item.text)
+        typed = draft.edit_outside(values)
+        if typed is None:
+            show(memory.say("model.unchanged"))
+            return
+        tags = item.tags if values.tags is None else values.tags
+        try:
+            step = intent.edit(item, values.title or item.title, typed, tags)
+            outcome = memory.apply(Intent.of(step))
+        except DshmemError:
             click.echo(f"{memory.say('cli.your_draft')}\n{typed}")
-        raise
+            raise
+        draft.discard()
+    _report(memory, outcome)
 
 
 @command("remove", "remove 20270102-0915", "remove 9c1e44f0 Projects")

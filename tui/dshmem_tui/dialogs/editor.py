@@ -4,15 +4,17 @@ import re
 from collections.abc import Sequence
 from typing import ClassVar
 
-import click
 from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
 
-from dshmem import DshmemError, Memory
+from dshmem import DshmemError
 from dshmem.domain.text import trim, visible
-from dshmem.errors import Json
+from dshmem.store.files.drafts import (
+    EditorText,
+    OpenDraft,
+)
 from dshmem_tui.dialogs.dialog import Dialog, line_input
-from dshmem_tui.dialogs.form import EditorText, Form
+from dshmem_tui.dialogs.form import Ending, Form
 from dshmem_tui.lanes import Lanes
 from dshmem_tui.language import cause, t
 from dshmem_tui.outside import run_editor
@@ -24,7 +26,7 @@ from dshmem_tui.widgets.reader import Paragraph, Reader, plain
 _TAG_BREAK = re.compile(r"[,，、]|(?:^|\s)#")
 
 
-class Editor(Dialog[bool]):
+class Editor(Dialog[Ending]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "save", priority=True),
@@ -33,19 +35,21 @@ class Editor(Dialog[bool]):
     ]
 
     def __init__(
-        self, memory: Memory, lanes: Lanes, form: Form, draft: Json | None, *, outside: bool = False
+        self, lanes: Lanes, form: Form, draft: OpenDraft, *, outside: bool = False
     ) -> None:
-        self._memory, self._lanes, self._form, self._outside = memory, lanes, form, outside
-        start = EditorText(*draft["values"]) if draft else form.values
+        self._lanes, self._form, self._draft, self._outside = lanes, form, draft, outside
+        start = draft.kept or form.values
         self._base, self._saving = start.base, False
-        self._kept: EditorText | None = start if draft else None
+        self._kept = draft.kept  # runs ahead of the draft, which is written in a lane
         # Hidden characters are edited as symbols. What is left alone gets its own bytes back.
         texts = (*start.text.split("\n"), start.title or "", *(start.tags or ()))
         self._originals = {visible(text): text for text in texts}
-        self._tags = ", ".join(map(visible, start.tags or ())), start.tags
+        self._first_tags = tuple(start.tags or ())
+        self._first_tags_text = ", ".join(map(visible, self._first_tags))
         self.title_box = line_input(start.title or "", t("title_hint"))
-        self.tags_box = line_input(self._tags[0], t("tags_hint"))
-        self.title_box.display, self.tags_box.display = (v is not None for v in form.values[1:3])
+        self.tags_box = line_input(self._first_tags_text, t("tags_hint"))
+        self.title_box.display = form.values.title is not None
+        self.tags_box.display = form.values.tags is not None
         self.area = TextArea(visible(start.text), compact=True, highlight_cursor_line=False)
         self.area.cursor_blink = False
         self.message = Reader()
@@ -72,16 +76,16 @@ class Editor(Dialog[bool]):
         def original(text: str) -> str:
             return self._originals.get(text, text)
 
-        asked, typed = self._form.values, self.tags_box.value
-        tags = [original(tag.strip()) for tag in _TAG_BREAK.split(typed) if tag.strip()]
-        return EditorText(
-            trim("\n".join(map(original, self.area.text.split("\n")))),
-            None if asked.title is None else original(self.title_box.value).strip(),
-            None
-            if asked.tags is None
-            else tuple(self._tags[1] or () if typed == self._tags[0] else tags),
-            self._base,
-        )
+        asked, title, tags = self._form.values, None, None
+        if asked.title is not None:
+            title = original(self.title_box.value).strip()
+        if asked.tags is not None:
+            tags = self._first_tags
+            if self.tags_box.value != self._first_tags_text:
+                typed = map(str.strip, _TAG_BREAK.split(self.tags_box.value))
+                tags = tuple(original(tag) for tag in typed if tag)
+        text = trim("\n".join(map(original, self.area.text.split("\n"))))
+        return EditorText(text, title, tags, self._base)
 
     def _tell(self, paragraphs: Sequence[Paragraph]) -> None:
         self.message.display = bool(paragraphs)
@@ -111,41 +115,57 @@ class Editor(Dialog[bool]):
 
     def _keep_draft(self) -> None:
         values = self.values
-        self._store_draft(None if values[:3] == self._form.values[:3] else values)
+        self._store_draft(None if values.reads_like(self._form.values) else values)
 
     def _store_draft(self, values: EditorText | None) -> None:
         if values == self._kept:
             return
-        self._kept, form, scratch = values, self._form, self._memory.scratch
+        self._kept = values
 
         def store() -> None:
             if values is not self._kept:  # a later key has its own turn coming
                 return
             if values is None:
-                scratch.drop_draft(form.draft_name)
+                self._draft.discard()
             else:
-                scratch.keep_draft(form.draft_name, {"heading": form.heading, "values": values})
+                self._draft.keep(values)
 
         self._lanes.start(self._lanes.write(store))
 
+    def finish(self, result: Ending | None) -> None:
+        self._release_draft()  # now, so that the very next key can take it up again
+        super().finish(result)
+
+    def on_unmount(self) -> None:
+        self._release_draft()
+
+    def _release_draft(self) -> None:
+        self._lanes.start(self._lanes.write(self._draft.close))
+
     def action_close(self) -> None:
         self._keep_draft()
-        self.finish(False if self._kept else None)
+        self.finish(Ending.DRAFT_KEPT if self._kept else None)
 
     def action_discard(self) -> None:
         self._store_draft(None)
         self.finish(None)
 
-    def action_outside(self) -> None:
-        text = self.area.text + "\n"
-        edited, failure = run_editor(self.app, lambda: click.edit(text, extension=".md"))
-        if failure:
-            self._tell([warning(failure)])
-        elif edited is not None:
-            self.area.load_text(visible(trim(edited)))
-        if self._outside and not failure:
+    async def action_outside(self) -> None:
+        await self._lanes.writes_done()
+        shown = self.values._replace(text=trim(self.area.text))
+        run = run_editor(self.app, lambda: self._draft.edit_outside(shown))
+        # Even an editor that failed may have saved something.
+        if (kept := self._draft.kept) and kept != self._kept:
+            self._kept = kept
+            self.area.load_text(visible(kept.text))
+        if run.failure:
+            self._tell([warning(run.failure)])
+        elif self._outside:
             self._outside = False
-            self.action_close() if edited is None else self.action_save()
+            if run.text is None:
+                self.action_close()
+            else:
+                self.action_save()
 
     def action_save(self) -> None:
         if not self._saving:
@@ -165,6 +185,6 @@ class Editor(Dialog[bool]):
                 self._tell([warning(t("conflict")), *diff_paragraphs(current, values.text)])
         else:
             self._store_draft(None)
-            self.finish(True)
+            self.finish(Ending.SAVED)
         finally:
             self._saving = False

@@ -1,16 +1,18 @@
 """What the editor is asked to edit. Apart from it, as loading TextArea would delay the start."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from enum import Enum, auto
 from typing import NamedTuple
 
+from dshmem.store.files.drafts import (
+    DraftSubject,
+    EditorText,
+)
 
-class EditorText(NamedTuple):
-    """A title or tags of None are not asked for. `base` is the text that the edit began from."""
 
-    text: str = ""
-    title: str | None = None
-    tags: Sequence[str] | None = None
-    base: str = ""
+class Ending(Enum):
+    SAVED = auto()
+    DRAFT_KEPT = auto()
 
 
 class Allowance(NamedTuple):
@@ -19,7 +21,7 @@ class Allowance(NamedTuple):
 
 
 class Form(NamedTuple):
-    draft_name: str
+    subject: DraftSubject
     heading: str
     values: EditorText
     save: Callable[[EditorText], object]  # runs off the UI thread

@@ -1,15 +1,10 @@
 """Making, changing, moving and deleting what is stored."""
 
-from contextlib import suppress
-
-from dshmem import DshmemError
 from dshmem.domain.page import PAGE
-from dshmem.domain.text import one_line
 from dshmem.gate import intent, moves
 from dshmem.gate.intent import Intent
 from dshmem.store.formats.paths import is_memory_path
 from dshmem_tui.context import Context
-from dshmem_tui.dialogs.form import EditorText
 from dshmem_tui.flows import forms, review
 from dshmem_tui.flows.common import apply, option, pick, pick_destination
 from dshmem_tui.language import say, t
@@ -56,7 +51,7 @@ def _edit_file(context: Context, path: str) -> None:
     failure = t("needs_edit")
     if is_memory_path(path):
         file = str(context.memory.root / path)
-        _, failure = run_editor(context.app, lambda: click.edit(filename=file))
+        failure = run_editor(context.app, lambda: click.edit(filename=file)).failure
     if failure:
         context.lanes.complain(failure)
 
@@ -115,38 +110,3 @@ async def forget(context: Context, selection: Selection) -> None:
     if picked and picked.value:
         await context.lanes.write(lambda: context.memory.forget(item))
         context.app.notify(say("common.forgotten"), markup=False)
-
-
-async def list_drafts(context: Context, _: Selection) -> None:
-    scratch = context.memory.scratch
-    kept = await context.lanes.read(scratch.drafts)
-    rows = [
-        option(name, one_line(EditorText(*d["values"]).text, 150), d["heading"])
-        for name, d in kept.items()
-    ]
-    keys = {"enter": t("key_edit"), "d": t("key_discard")}
-    picked = await pick(
-        context, t("key_drafts"), rows, keys, lambda name: plain(kept[name]["values"][0])
-    )
-    if picked and picked.key == "d":
-        await context.lanes.write(lambda: scratch.drop_draft(picked.value))
-    elif picked:
-        await _reopen(context, picked.value)
-
-
-async def _reopen(context: Context, name: str) -> None:
-    """A draft whose item has gone can still be saved, as a note."""
-    kind, _, reference = name.partition(":")
-    form = forms.creating(context, reference if kind == "new" else "notes")._replace(
-        draft_name=name
-    )
-    with suppress(DshmemError):
-        if kind == "edit":
-            form = forms.editing(
-                context, await context.lanes.read(lambda: context.memory.item(reference))
-            )
-        elif kind == "request":
-            form = forms.approving(
-                context, (await context.lanes.read(lambda: context.memory.review(reference)))[0]
-            )
-    await forms.fill_in(context, forms.custom_persona(context) if kind == "persona" else form)

@@ -3,12 +3,17 @@
 from dshmem.gate import intent, moves
 from dshmem.gate.decisions import Review
 from dshmem.gate.intent import Intent, Step
-from dshmem.store.files.scratch import edit_draft, request_draft
+from dshmem.store.files.drafts import (
+    DraftKind,
+    DraftSubject,
+    EditorText,
+    OpenDraft,
+)
 from dshmem.store.formats.entries import LAYERS
 from dshmem.store.formats.persona import CUSTOM, MAX_CUSTOM_CHARS
 from dshmem.store.items import Item
 from dshmem_tui.context import Context
-from dshmem_tui.dialogs.form import Allowance, EditorText, Form
+from dshmem_tui.dialogs.form import Allowance, Ending, Form
 from dshmem_tui.flows.common import say_undoable
 from dshmem_tui.keymap import Action
 from dshmem_tui.language import say, t
@@ -16,17 +21,22 @@ from dshmem_tui.widgets.painted import Ink
 
 
 async def fill_in(context: Context, form: Form, *, outside: bool = False) -> None:
+    memory = context.memory
+    memory.require_person()
+    draft = await context.lanes.read(lambda: memory.scratch.open_draft(form.subject, form.heading))
+    await open_editor(context, form, draft, outside=outside)
+
+
+async def open_editor(
+    context: Context, form: Form, draft: OpenDraft, *, outside: bool = False
+) -> None:
     from dshmem_tui.dialogs.editor import Editor
 
-    context.memory.require_person()
-    draft = (await context.lanes.read(context.memory.scratch.drafts)).get(form.draft_name)
-    saved = await Editor(context.memory, context.lanes, form, draft, outside=outside).answer(
-        context.app
-    )
-    if saved:
-        say_undoable(context, t("saved"))
-    elif saved is False:
-        context.view.flash(t("draft_kept", key=context.keymap.key(Action.DRAFTS)), Ink.WARN)
+    match await Editor(context.lanes, form, draft, outside=outside).answer(context.app):
+        case Ending.SAVED:
+            say_undoable(context, t("saved"))
+        case Ending.DRAFT_KEPT:
+            context.view.flash(t("draft_kept", key=context.keymap.key(Action.DRAFTS)), Ink.WARN)
 
 
 def _allowance(context: Context, target: str, replaced: int = 0) -> Allowance | None:
@@ -53,7 +63,7 @@ def editing(context: Context, item: Item) -> Form:
         context.memory.apply(Intent.of(step), context.view.place)
 
     return Form(
-        edit_draft(item.id),
+        DraftSubject(DraftKind.EDIT, item.id),
         item.where(say),
         values,
         save,
@@ -75,7 +85,7 @@ def creating(context: Context, target: str) -> Form:
 
     values = EditorText("", None if layer else "", None if target == "core" else ())
     return Form(
-        f"new:{target}",
+        DraftSubject(DraftKind.NEW, target),
         t("new_in", where=say(f"common.{target}")),
         values,
         save,
@@ -91,8 +101,8 @@ def merging(context: Context, entries: list[Item]) -> Form:
     def save(new: EditorText) -> None:
         context.memory.apply(moves.merge(entries, new.text, new.tags or ()), context.view.place)
 
-    name = "merge:" + " ".join(sorted(entry.id for entry in entries))
-    return Form(name, t("merge_into", count=len(entries)), values, save, allowance)
+    subject = DraftSubject(DraftKind.MERGE, " ".join(sorted(entry.id for entry in entries)))
+    return Form(subject, t("merge_into", count=len(entries)), values, save, allowance)
 
 
 def approving(context: Context, review: Review) -> Form:
@@ -114,7 +124,7 @@ def approving(context: Context, review: Review) -> Form:
         context.memory.approve(request.id, review.seal, instead)
 
     heading = f"{t('edit_and_approve')} · {say(f'common.{request.target}')}"
-    return Form(request_draft(request.id), heading, values, save, allowance)
+    return Form(DraftSubject(DraftKind.REQUEST, request.id), heading, values, save, allowance)
 
 
 def custom_persona(context: Context) -> Form:
@@ -127,5 +137,9 @@ def custom_persona(context: Context) -> Form:
 
     values = EditorText(context.state.persona.custom)
     return Form(
-        "persona", say("persona.custom.about"), values, save, Allowance(0, MAX_CUSTOM_CHARS)
+        DraftSubject(DraftKind.PERSONA),
+        say("persona.custom.about"),
+        values,
+        save,
+        Allowance(0, MAX_CUSTOM_CHARS),
     )

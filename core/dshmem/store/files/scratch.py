@@ -1,11 +1,20 @@
-"""What the TUI keeps between runs: unsaved drafts and its theme."""
+"""What is kept between runs besides memory: unsaved drafts and the TUI's theme."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from dshmem.domain.text import digest
 from dshmem.errors import Json
+from dshmem.store.files.drafts import (
+    DraftFiles,
+    DraftKind,
+    DraftSubject,
+    EditorText,
+    KeptDraft,
+    OpenDraft,
+)
 from dshmem.system import disk
 
 
@@ -14,18 +23,36 @@ class Scratch:
         self._drafts = private / "drafts"
         self._preferences = private / "preferences.json"
 
-    def drafts(self) -> dict[str, Json]:
-        found = (_load(file) for file in sorted(self._drafts.glob("*.json")))
-        return {draft["name"]: draft for draft in found if "name" in draft}
+    def drafts(self) -> dict[str, KeptDraft]:
+        """By id, newest first."""
+        records = sorted(self._drafts.glob("*.json"), key=_modified, reverse=True)
+        found = (DraftFiles(self._drafts, record.stem).read() for record in records)
+        return {draft.id: draft for draft in found if draft}
+
+    def open_draft(
+        self,
+        subject: DraftSubject,
+        heading: str,
+        fits: Callable[[EditorText], bool] = lambda _: True,
+    ) -> OpenDraft:
+        """The newest draft for this subject that fits and is in no other editor, or a new one."""
+        for kept in self.drafts().values():
+            if kept.subject == subject and fits(kept.values) and (draft := self.resume_draft(kept)):
+                return draft
+        return OpenDraft(DraftFiles.new(self._drafts, subject.name), subject, heading)
+
+    def resume_draft(self, kept: KeptDraft) -> OpenDraft | None:
+        draft = OpenDraft(DraftFiles(self._drafts, kept.id), kept.subject, kept.heading)
+        return draft if draft.resume() else None
 
     def keep_draft(self, name: str, draft: Json) -> None:
-        _save(self._draft_file(name), {**draft, "name": name})
+        """Add a draft that no editor has open."""
+        DraftFiles.new(self._drafts, name).write({**draft, "name": name})
 
     def drop_draft(self, name: str) -> None:
-        disk.remove(self._draft_file(name))
-
-    def _draft_file(self, name: str) -> Path:
-        return self._drafts / f"{digest(name)}.json"
+        """Every draft for the subject of that name."""
+        for file in self._drafts.glob(f"{digest(name)}*"):
+            DraftFiles(self._drafts, file.stem).remove()
 
     def preferences(self) -> Json:
         return _load(self._preferences)
@@ -35,11 +62,17 @@ class Scratch:
 
 
 def edit_draft(item_id: str) -> str:
-    return f"edit:{item_id}"
+    return DraftSubject(DraftKind.EDIT, item_id).name
 
 
 def request_draft(request_id: str) -> str:
-    return f"request:{request_id}"
+    return DraftSubject(DraftKind.REQUEST, request_id).name
+
+
+def _modified(file: Path) -> float:
+    with suppress(FileNotFoundError):  # saved or discarded just now
+        return file.stat().st_mtime
+    return 0
 
 
 def _load(file: Path) -> Json:
