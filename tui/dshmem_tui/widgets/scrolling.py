@@ -32,9 +32,13 @@ class ScrollingLines(Painted, ScrollView, can_focus=True, inherit_bindings=False
         return max(0, self.size.width - self.styles.scrollbar_size_vertical)
 
     def set_line_count(self, count: int) -> None:
-        self.virtual_size = Size(0, count)
+        if count != self.virtual_size.height:
+            self.virtual_size = Size(0, count)
+            self.call_after_refresh(self._size_thumb)  # the lines are painted first
+
+    def _size_thumb(self) -> None:
         if self.show_vertical_scrollbar:
-            self.vertical_scrollbar.window_virtual_size = count
+            self.vertical_scrollbar.window_virtual_size = self.virtual_size.height
 
     def on_scroll_to(self, message: ScrollTo) -> None:
         message.animate = False  # rows that arrive in mid-animation would stop it short
