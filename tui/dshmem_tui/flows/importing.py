@@ -21,7 +21,7 @@ from dshmem_tui.widgets.reader import Paragraph, plain
 from dshmem_tui.widgets.rows import ListRow
 
 if TYPE_CHECKING:
-    from dshmem.exchange.importing import ImportPlan
+    from dshmem.exchange.plan import ImportPlan
 
 
 def _possible_formats(error: DshmemError) -> list[str]:
@@ -45,7 +45,7 @@ async def _read_plan(context: Context, path: str) -> "ImportPlan | None":
 
 
 async def import_file(context: Context, _: Selection) -> None:
-    from dshmem.exchange.importing import KNOWN, Planned
+    from dshmem.exchange.plan import Fate, PlannedItem
 
     memory = context.memory
     memory.require_person()
@@ -55,12 +55,12 @@ async def import_file(context: Context, _: Selection) -> None:
     if plan is None:
         return
 
-    def row(at: int, planned: Planned) -> ListRow[Planned]:
-        item, fate = planned.item, say(f"common.fate_{planned.fate}")
+    def row(at: int, planned: PlannedItem) -> ListRow[PlannedItem]:
+        item, fate = planned.item, planned.fate.label(say)
         return ListRow(
             at,
             planned,
-            [(one_line(item.shown, 150), Ink.MUTED if planned.fate == KNOWN else Ink.PLAIN)],
+            [(one_line(item.shown, 150), Ink.MUTED if planned.fate is Fate.KNOWN else Ink.PLAIN)],
             [(f" {fate}", Ink.MUTED)],
         )
 
