@@ -9,10 +9,7 @@ from textual.widgets import TextArea
 
 from dshmem import DshmemError
 from dshmem.domain.text import trim, visible
-from dshmem.store.files.drafts import (
-    EditorText,
-    OpenDraft,
-)
+from dshmem.store.files.drafts import EditorText, OpenDraft
 from dshmem_tui.dialogs.dialog import Dialog, line_input
 from dshmem_tui.dialogs.form import Ending, Form
 from dshmem_tui.lanes import Lanes

@@ -3,12 +3,7 @@
 from dshmem.gate import intent, moves
 from dshmem.gate.decisions import Review
 from dshmem.gate.intent import Intent, Step
-from dshmem.store.files.drafts import (
-    DraftKind,
-    DraftSubject,
-    EditorText,
-    OpenDraft,
-)
+from dshmem.store.files.drafts import DraftKind, DraftSubject, EditorText, OpenDraft
 from dshmem.store.formats.entries import LAYERS
 from dshmem.store.formats.persona import CUSTOM, MAX_CUSTOM_CHARS
 from dshmem.store.items import Item

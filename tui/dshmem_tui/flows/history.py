@@ -13,10 +13,7 @@ from dshmem_tui.flows.common import option, pick, write
 from dshmem_tui.language import age, say, t
 from dshmem_tui.log_lines import audit_line
 from dshmem_tui.paragraphs import diff_paragraphs, facts, gauge
-from dshmem_tui.selection import (
-    ReplyStyle,
-    Selection,
-)
+from dshmem_tui.selection import ReplyStyle, Selection
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph, plain
 from dshmem_tui.widgets.rows import ListRow

@@ -13,9 +13,7 @@ from dshmem_tui.flows.common import option, pick, write
 from dshmem_tui.lanes import Lane
 from dshmem_tui.language import say, t
 from dshmem_tui.paragraphs import facts, warning
-from dshmem_tui.selection import (
-    Selection,
-)
+from dshmem_tui.selection import Selection
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph, plain
 from dshmem_tui.widgets.rows import ListRow

@@ -9,11 +9,7 @@ from dshmem_tui.dialogs.dialog import InputDialog
 from dshmem_tui.flows.common import option, pick, pick_destination, write
 from dshmem_tui.keymap import Action
 from dshmem_tui.language import cause, say, t
-from dshmem_tui.selection import (
-    PendingRequest,
-    Selection,
-    UnreviewedWrite,
-)
+from dshmem_tui.selection import PendingRequest, Selection, UnreviewedWrite
 
 
 def _step_with_text(review: Review) -> Step:

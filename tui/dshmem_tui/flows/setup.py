@@ -15,9 +15,7 @@ from dshmem_tui.flows import forms
 from dshmem_tui.flows.common import apply, option, pick
 from dshmem_tui.keymap import HelpGroup
 from dshmem_tui.language import say, t
-from dshmem_tui.selection import (
-    Selection,
-)
+from dshmem_tui.selection import Selection
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph, plain
 from dshmem_tui.widgets.rows import ListRow

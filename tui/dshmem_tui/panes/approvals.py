@@ -9,13 +9,7 @@ from dshmem.store.ledger import audit
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import age, t
 from dshmem_tui.log_lines import action_name, audit_line
-from dshmem_tui.selection import (
-    LoggedEvent,
-    PaneName,
-    PendingRequest,
-    Subject,
-    UnreviewedWrite,
-)
+from dshmem_tui.selection import LoggedEvent, PaneName, PendingRequest, Subject, UnreviewedWrite
 from dshmem_tui.state import State
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.pane import Pane

@@ -17,11 +17,7 @@ from dshmem.system.projects import Place, project_name
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import t
 from dshmem_tui.paragraphs import tag_text
-from dshmem_tui.selection import (
-    FoundNote,
-    PaneName,
-    Subject,
-)
+from dshmem_tui.selection import FoundNote, PaneName, Subject
 from dshmem_tui.widgets.painted import Ink, marked
 from dshmem_tui.widgets.pane import Pane
 from dshmem_tui.widgets.rows import ListRow, RowList

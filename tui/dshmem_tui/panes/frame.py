@@ -11,12 +11,7 @@ from dshmem.domain.text import visible
 from dshmem.system.projects import project_name
 from dshmem_tui.keymap import Action, Keymap
 from dshmem_tui.language import cause, t
-from dshmem_tui.selection import (
-    PaneName,
-    Selection,
-    Subject,
-    UnreviewedWrite,
-)
+from dshmem_tui.selection import PaneName, Selection, Subject, UnreviewedWrite
 from dshmem_tui.state import State
 from dshmem_tui.widgets.bar import Bar, Label, key_label
 from dshmem_tui.widgets.painted import Ink, StyledText

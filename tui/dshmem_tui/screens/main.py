@@ -27,12 +27,7 @@ from dshmem_tui.panes.archive import ArchivePane
 from dshmem_tui.panes.core import CorePane
 from dshmem_tui.panes.detail import DetailPane
 from dshmem_tui.panes.frame import Frame, FrameContent, card_hint
-from dshmem_tui.selection import (
-    Detail,
-    PaneName,
-    Selection,
-    Subject,
-)
+from dshmem_tui.selection import Detail, PaneName, Selection, Subject
 from dshmem_tui.state import State, read_state
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.rows import RowList
