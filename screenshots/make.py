@@ -47,7 +47,7 @@ async def draw(size: tuple[int, int], language: str, keys: list[str]) -> str:
         demo.furnish(Path(home), language)
         memory = Memory(home)
         for tool, arguments in demo.CALLS[:5]:
-            memory.start_call(tool, arguments, demo.AGENT)
+            memory.as_agent(demo.AGENT).call(tool, arguments)
         app = MemoryApp(memory, demo.PLACE, language, demo=True)
         async with app.run_test(size=size) as pilot:
             await pilot.pause(1)

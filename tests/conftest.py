@@ -58,6 +58,11 @@ def memory(home):
 
 
 @pytest.fixture
+def person(memory):
+    return memory.as_person()
+
+
+@pytest.fixture
 def root(memory):
     return memory.root
 

@@ -8,10 +8,12 @@ from string import Formatter
 import pytest
 
 from dshmem.cli import root
+from dshmem.domain.settings import POLICY_TARGETS
+from dshmem.domain.settings_text import DEFAULTS, TABLES
+from dshmem.domain.tool_schemas import ARGUMENTS
+from dshmem.errors import Code
 from dshmem.exchange.formats import IMPORT_FORMATS
 from dshmem.hosts.dsh.command import VERBS
-from dshmem.prompting.schemas import ARGUMENTS
-from dshmem.store.formats.settings import DEFAULTS, POLICY_TARGETS, TABLES
 from dshmem.words import knows
 from dshmem_tui.commands import COMMANDS
 
@@ -65,7 +67,7 @@ def cli_names():
             "tools",
             [
                 *(f"/memory {verb}" for verb in VERBS),
-                *set(re.findall(r'DshmemError\(\s*"([A-Z_]+)"', SOURCE)),
+                *Code,
             ],
         ),
         ("settings", [f"`{key}`" for key in (*DEFAULTS, *TABLES, *POLICY_TARGETS)]),

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import dshmem
 import dshmem_tui
-from dshmem.memory import AGENT_SHELL_VARIABLES
+from dshmem.system.shell import AGENT_SHELL_VARIABLES
 from tests.bench import corpus, library, processes, quality, terminal
 from tests.bench.timing import Bench
 

@@ -9,8 +9,10 @@ import tempfile
 from pathlib import Path
 
 from dshmem import Memory
+from dshmem.domain.actor import Source
+from dshmem.domain.audit import AuditFilter, AuditKind, AuditRow
+from dshmem.domain.intent import Action
 from dshmem.exchange.exporting import as_one_text
-from dshmem.store.ledger.audit import Filter, Row
 from dshmem.system.projects import locate
 from tests.bench import corpus
 from tests.bench.timing import median, p95, report, timed
@@ -31,19 +33,13 @@ def first_load(bench):
             Agent(memory, workspace=f"/bench/{number % 20}" if number % 20 else None).add(
                 note.body[:80]
             )
-        memory.keep(memory.unreviewed())
-        row = Row(
-            ts=1,
-            action="add",
-            kind="entry",
-            source="memory-tool",
-            session="s",
-            text="A filler row " * 6,
+        memory.as_person().keep(memory.unreviewed())
+        row = AuditRow(
+            Action.ADD, AuditKind.ENTRY, Source.TOOL, ts=1, session="s", text="A filler row " * 6
         )
-        filler = (row[1:] for _ in range(bench.options.audit_rows))
-        memory._store.ledger.run_many(
-            f"INSERT INTO audit VALUES (NULL{', ?' * len(row[1:])})", filler
-        )
+        with memory._store.ledger.transaction():
+            for _ in range(bench.options.audit_rows):
+                memory._store.audit.add(row)
         for number in range(3):
             Agent(memory).note(f"Held {number} \x1b")
 
@@ -70,7 +66,7 @@ def search(bench):
     with Memory(bench.home) as memory:
 
         def uncached(query):
-            memory._archive._index.forget_terms()
+            memory._parts.archive._index.forget_terms()
             return timed(memory.search, query, 50)
 
         memory.search("load")
@@ -97,7 +93,7 @@ def _writes(home):
         (memory.root / "config.yaml").write_text("writePolicy: auto\n")
         notes = [{"title": note.title, "content": note.body} for note in corpus.generate(60, 0)]
         times = [timed(memory.call, "memory_write", note) for note in notes]
-        memory.undo(*(row.seq for row in memory.unreviewed()))
+        memory.as_person().undo(*(row.seq for row in memory.unreviewed()))
     return median(times)
 
 
@@ -132,15 +128,17 @@ def features(bench):
             "review card with similar items",
             median([timed(memory.card, request) for _ in range(9)]),
         )
-        memory.reject(request.id)
+        memory.as_person().reject(request.id)
         seqs = [agent.core("User", f"- line {number}").data["seq"] for number in range(50)]
         report("history of a section, 50 versions", timed(memory.history, memory.item("User")))
-        report("undo", median([timed(memory.undo, seq) for seq in seqs]))
+        report("undo", median([timed(memory.as_person().undo, seq) for seq in seqs]))
         report(
             "a page of the audit log",
-            median([timed(memory.audit, Filter(), 100) for _ in range(9)]),
+            median([timed(memory.audit, AuditFilter(), 100) for _ in range(9)]),
         )
-        report("audit search with no match", timed(memory.audit, Filter(text="no such text"), 100))
+        report(
+            "audit search with no match", timed(memory.audit, AuditFilter(text="no such text"), 100)
+        )
         backup = Path(folder, "backup.json")
         report(
             "export a backup",

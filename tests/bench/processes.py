@@ -42,7 +42,7 @@ def cli(bench):
             factor * base if judged else None,
         )
     with Memory(bench.home) as memory:
-        memory.undo(*(row.seq for row in memory.unreviewed()))
+        memory.as_person().undo(*(row.seq for row in memory.unreviewed()))
 
 
 def bridge(bench):

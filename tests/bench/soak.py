@@ -13,7 +13,7 @@ from itertools import count
 from pathlib import Path
 
 from dshmem import DshmemError, Memory
-from dshmem.memory import AGENT_SHELL_VARIABLES
+from dshmem.system.shell import AGENT_SHELL_VARIABLES
 from tests.support.helpers import Agent
 from tests.support.terminal import Terminal
 
@@ -29,7 +29,7 @@ def write(home, name):
             if number % 20 == 0:
                 agent.core(f"Log {number % 7}", token)
             elif number % 20 == 1:
-                memory.approve(
+                memory.as_person().approve(
                     agent.add(token, track="agent").request.id
                 ) if number < 20 else agent.note("部署", token)
             elif number % 4 == 2:

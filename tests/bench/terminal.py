@@ -8,7 +8,8 @@ from pathlib import Path
 import psutil
 
 from dshmem import Memory
-from dshmem.gate.intent import Intent, Step
+from dshmem.domain.intent import Intent
+from dshmem.domain.steps import EditNote
 from tests.bench.timing import median, p95, report
 from tests.support.helpers import until
 from tests.support.terminal import Terminal
@@ -101,7 +102,7 @@ def approval(bench):
     appear, answer = [], []
     with Memory(bench.home) as memory, Terminal(size=SIZE) as tui, ThreadPoolExecutor() as pool:
         held = memory.pending()
-        memory.decide_all(held, approve=False)
+        memory.as_person().decide_all(held, approve=False)
         tui.expect(f" {bench.size} ", "0 pending")
 
         def call(text):
@@ -137,8 +138,8 @@ def idle(bench):
         )
         ids, sizes = [note.id for note in memory.notes()[:50]], []
         for number in range(total := bench.options.changes + 1000):
-            memory.apply(
-                Intent.of(Step("notes", "replace", ids[number % 50], title=f"Change {number}."))
+            memory.as_person().apply(
+                Intent.of(EditNote(ids[number % 50], title=f"Change {number}."))
             )
             if number in (999, total - 1):
                 tui.expect(f"Change {number}.", seconds=300)

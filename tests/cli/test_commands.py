@@ -125,7 +125,7 @@ def test_a_read_only_store(agent, memory, root, ledger):
     if ledger != "open elsewhere":
         memory.close()
     if ledger == "missing":
-        (root / ".dshmem/ledger.db").unlink()
+        (memory.home / "dshmem/ledger.db").unlink()
     write_note(root, "b", "Seen now", "x")
     before = memory_files(root)
     subprocess.run(["chmod", "-R", "a-w", root], check=True)

@@ -104,10 +104,10 @@ def test_the_command_goes_on_from_its_draft(
     assert (memory.read("n").text, draft_texts(memory)) == ("写了全部", [])
 
 
-def test_forget_erases_what_the_editor_left(memory, home, close_terminal_while_editing):
+def test_forget_erases_what_the_editor_left(memory, person, home, close_terminal_while_editing):
     close_terminal_while_editing("dshmem")
     assert files_holding(home, "写了一半")
-    memory.forget(memory.item("n"))
+    person.forget(memory.item("n"))
     assert files_holding(home, "写了一半") == []
 
 

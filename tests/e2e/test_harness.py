@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from dshmem.domain.audit import AuditFilter
 from dshmem.hosts.dsh.relay import PACKAGED, relay_file
-from dshmem.store.ledger.audit import Filter
 from dshmem.system.projects import locate
 from tests.support.helpers import BIN, Agent, configure, dshmem, git, until
 from tests.support.scripted_dsh import Call, ScriptedDsh
@@ -145,7 +145,7 @@ def test_frozen_across_a_restart_with_changes_in_the_runtime_context(start_dsh, 
     assert resumed.system == first.system
     assert "Uses pnpm" in latest_context(resumed)
     assert "Deploys on Fridays" in latest_context(resumed)
-    (snapshot,) = memory.audit(Filter("read", first.session_id))
+    (snapshot,) = memory.audit(AuditFilter("read", first.session_id))
     assert snapshot.action == "snapshot"
     assert snapshot.text in first.system
 
@@ -168,12 +168,12 @@ def test_each_repository_has_its_own_entries_and_budget(start_dsh, memory, auto,
         assert "暂存的事" not in system
 
 
-def test_a_later_decision_reaches_the_running_session(start_dsh, memory):
+def test_a_later_decision_reaches_the_running_session(start_dsh, memory, person):
     dsh = start_dsh()
     first = dsh.turn(add("Uses pnpm"), add("Unwanted words"))
     kept, unwanted = memory.pending()
-    memory.approve(kept.id)
-    memory.reject(unwanted.id, "only true here")
+    person.approve(kept.id)
+    person.reject(unwanted.id, "only true here")
     context = latest_context(dsh.turn(session_id=first.session_id))
     assert f"{kept.id} was approved" in context
     assert f"{unwanted.id} was rejected: only true here" in context
@@ -304,7 +304,7 @@ def test_recall_finds_past_sessions_of_this_workspace(start_dsh, memory, project
     assert not any(text in result for text in ("another project", "now?", "never approved"))
 
 
-def test_a_compaction_proposes_its_summary_and_freezes_anew(start_dsh, memory, auto):
+def test_a_compaction_proposes_its_summary_and_freezes_anew(start_dsh, memory, person, auto):
     dsh = start_dsh()
     dsh.input_tokens = 990_000
     first = dsh.turn(
@@ -317,15 +317,15 @@ def test_a_compaction_proposes_its_summary_and_freezes_anew(start_dsh, memory, a
     last = dsh.turn(session_id=first.session_id)
     assert (proposal.actor.source, proposal.target) == ("proposal", "agent/workspace")
     assert "Uses pnpm" in last.system
-    memory.approve(proposal.id)
+    person.approve(proposal.id)
     assert memory.entries()[-1].source == "proposal"
 
 
 @pytest.mark.parametrize("tool", ["subagent", "subagent_fork"])
-def test_a_subagent_never_waits_and_its_parent_is_told(start_dsh, memory, tmp_path, tool):
+def test_a_subagent_never_waits_and_its_parent_is_told(start_dsh, memory, person, tmp_path, tool):
     dsh = start_dsh(stand_in={"prompt": str(tmp_path / "never-answered")})
     first = dsh.turn()
-    memory.approve(Agent(memory).add("Added after the freeze").request.id)
+    person.approve(Agent(memory).add("Added after the freeze").request.id)
     configure(memory, "approvalWaitSeconds: 3600")
     child = add("From the child")
     child.only_if = lambda request: "Help me out." in json.dumps(request["messages"][-1])
@@ -338,8 +338,8 @@ def test_a_subagent_never_waits_and_its_parent_is_told(start_dsh, memory, tmp_pa
     assert request.actor.parent == first.session_id
     blocks = {frozen.id: frozen.block for frozen in memory.sessions()}
     assert (blocks[request.actor.session] == blocks[first.session_id]) == (tool == "subagent_fork")
-    memory.reject(request.id)
-    assert f"{request.id} was rejected" in memory.step(Agent(memory, first.session_id).actor).update
+    person.reject(request.id)
+    assert f"{request.id} was rejected" in Agent(memory, first.session_id).step().update
 
 
 def test_a_preset_chosen_in_the_session_is_followed(start_dsh, memory, auto):
@@ -352,7 +352,7 @@ def test_a_preset_chosen_in_the_session_is_followed(start_dsh, memory, auto):
 
 def test_the_memory_command(start_dsh, memory, agent, project):
     kept, dropped = (agent.add(text).request.id for text in ("Asked for", "Not wanted"))
-    proposal = memory.compacted("A summary", agent.actor).request.id
+    proposal = memory.as_agent(agent.actor).compacted("A summary").request.id
     (project / "facts.json").write_text('[{"memory": "Lives in Oslo"}]')
     (project / "facts.txt").write_text("first line\nsecond line\n")
     script = [

@@ -68,7 +68,7 @@ def test_one_key_decides_while_the_tool_waits(open_terminal, home, project, key,
         ThreadPoolExecutor() as pool,
     ):
         tui.expect("0 pending")
-        until(lambda: list(home.glob("memory/.dshmem/present/*.lock")))
+        until(lambda: list(home.glob("dshmem/present/*.lock")))
         running = pool.submit(dsh.turn, CALL)
         tui.expect("The agent is waiting")
         assert not running.done()

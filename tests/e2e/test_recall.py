@@ -6,7 +6,7 @@ from tests.support.scripted_dsh import Call
 RECALL = Call("memory_recall", {"query": "lapsang"})
 
 
-def test_nothing_that_was_injected_comes_back(start_dsh, memory, auto, project, dsh_bin):
+def test_nothing_that_was_injected_comes_back(start_dsh, memory, person, auto, project, dsh_bin):
     (project / "AGENTS.md").write_text("lapsang from the instructions")
     (project / "tea.txt").write_text("lapsang from a file")
     dsh = start_dsh(stand_in={}, dsh_bin=dsh_bin, DSH_PERMISSION_MODE="danger-full-access")
@@ -19,7 +19,7 @@ def test_nothing_that_was_injected_comes_back(start_dsh, memory, auto, project, 
         prompt="lapsang from the person",
     )
     assert all("lapsang from memory" in result for result in past.results[:2])
-    memory.forget(memory.item(memory.entries()[0].id))
+    person.forget(memory.item(memory.entries()[0].id))
     configure(memory, "recall: {snippetCap: 20}")
     (result,) = dsh.turn(RECALL).results
     assert all(f"from {source}" in result for source in ("the person", "the model", "a file"))

@@ -11,7 +11,7 @@ from tests.support.terminal import Terminal
 
 
 def present(root, count=1):
-    until(lambda: len(list(root.glob(".dshmem/present/*.lock"))) == count)
+    until(lambda: len(list(root.glob("../dshmem/present/*.lock"))) == count)
 
 
 def test_the_demo_never_touches_the_real_store(home, tmp_path):

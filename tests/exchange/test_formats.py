@@ -12,13 +12,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dshmem import Memory
+from dshmem.domain.audit import AuditFilter
+from dshmem.domain.intent import Intent, set_persona
+from dshmem.domain.kinds import Layer
+from dshmem.domain.moves import added_to
+from dshmem.domain.place import Place
+from dshmem.domain.records import Preset
+from dshmem.domain.steps import RemoveNote
 from dshmem.exchange.exporting import as_one_text
 from dshmem.exchange.sections import sections_in
-from dshmem.gate.intent import Intent, Step, set_persona
-from dshmem.gate.moves import added_to
-from dshmem.store.formats.entries import LAYERS
-from dshmem.store.ledger.audit import Filter
-from dshmem.system.projects import Place, locate
+from dshmem.system.projects import locate
 from tests.support.helpers import Agent, fails, memory_files
 from tests.support.memento import memento_database
 from tests.support.strategies import bodies, tag_lists, titles
@@ -60,7 +63,7 @@ make deploy
 
 
 def bring(memory, path, name=None):
-    return memory.apply_import(memory.read_import(path, locate(), name))
+    return memory.as_person().apply_import(memory.read_import(path, locate(), name))
 
 
 def write(path, content):
@@ -187,7 +190,7 @@ def test_claude_auto_memory(memory, project, target):
 
 
 @pytest.mark.parametrize("version", [1, 2, 3, 4])
-def test_memento_database_with_rows_still_in_its_log(memory, project, tmp_path, version):
+def test_memento_database_with_rows_still_in_its_log(memory, person, project, tmp_path, version):
     file = tmp_path / "old/memory.db"
     with closing(memento_database(file, version, project)):
         before = {side.name: side.read_bytes() for side in file.parent.iterdir()}
@@ -203,8 +206,8 @@ def test_memento_database_with_rows_still_in_its_log(memory, project, tmp_path, 
         1 + (version > 3),
     )
     assert [request.summary for request in memory.pending()] == ["A summary"] * (version > 1)
-    assert [row.text for row in memory.audit(Filter(session="old-session"))] == ["Uses pnpm"]
-    memory.undo(outcome.row.seq)
+    assert [row.text for row in memory.audit(AuditFilter(session="old-session"))] == ["Uses pnpm"]
+    person.undo(outcome.row.seq)
     assert (memory.entries(), memory.pending()) == ([], [])
 
 
@@ -219,7 +222,7 @@ def test_a_newer_memento_database_is_refused(memory, project, tmp_path):
 
 
 def test_what_does_not_fit_goes_to_the_archive_once_and_one_undo_takes_all_back(
-    auto, memory, project
+    auto, memory, person, project
 ):
     auto.add("x" * 900, scope="user-global")
     before = memory_files(memory.root)
@@ -232,7 +235,7 @@ def test_what_does_not_fit_goes_to_the_archive_once_and_one_undo_takes_all_back(
         sorted([*auto.texts[1:], *(memory.read(note.id).text for note in memory.notes())]) == texts
     )
     assert bring(memory, file)[1].status == "unchanged"
-    memory.undo()
+    person.undo()
     assert memory_files(memory.root) == before
 
 
@@ -281,7 +284,7 @@ def test_each_export_reads_back(auto, memory, project, tmp_path, name):
         assert Agent(second).texts == texts
 
 
-items = st.tuples(st.sampled_from([*LAYERS, None]), bodies, titles, tag_lists)
+items = st.tuples(st.sampled_from([*Layer, None]), bodies, titles, tag_lists)
 
 
 @settings(max_examples=40)
@@ -293,10 +296,12 @@ def test_a_backup_restores_an_equal_store(stored_items, custom, damaged, delete)
         Memory(f"{folder}/b") as second,
     ):
         for layer, text, title, tags in stored_items:
-            first.apply(Intent.of(added_to(layer, Place("/w", "o", "p"), text, title, tags)))
-        first.apply(set_persona(preset="custom", custom=custom))
+            first.as_person().apply(
+                Intent.of(added_to(layer, Place("/w", "o", "p"), text, title, tags))
+            )
+        first.as_person().apply(set_persona(preset=Preset.CUSTOM, custom=custom))
         if delete and first.notes():
-            first.apply(Intent.of(Step("notes", "remove", first.notes()[0].id)))
+            first.as_person().apply(Intent.of(RemoveNote(first.notes()[0].id)))
         first.call("memory", {"action": "query"}, preset="p")
         (first.root / "notes/我的 笔记.md").write_bytes(damaged)
         (first.root / "MEMORY.md").write_bytes((custom * 3001).encode("utf-16"))

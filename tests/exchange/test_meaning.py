@@ -5,8 +5,10 @@ import re
 
 import pytest
 
-from dshmem.gate.intent import Actor, Intent, Step
-from dshmem.store.formats.entries import Layer
+from dshmem.domain.actor import Actor, Source
+from dshmem.domain.intent import Action, Intent
+from dshmem.domain.kinds import Layer
+from dshmem.domain.steps import AddEntry, Provenance
 from dshmem.system.projects import locate
 from tests.support.helpers import dshmem, dshmem_json, git, write_note
 
@@ -90,12 +92,11 @@ def test_a_heading_between_separators_of_its_own(memory, project):
 
 def store_fragments(memory, *fragments):
     """As release 0.1.0 imported them."""
-    layer, extra = Layer("agent", "workspace"), {"source": CLAUDE}
-    steps = [
-        Step("entry", "add", text=text, tags=tags, layer=layer, place=locate(), extra=extra)
+    steps = (
+        AddEntry(Layer.AGENT_PROJECT, locate(), text, tuple(tags), Provenance(CLAUDE))
         for text, tags in fragments
-    ]
-    memory.apply(Intent("import", steps))
+    )
+    memory.as_person().apply(Intent(Action.IMPORT, tuple(steps)))
 
 
 def test_entries_of_the_first_release_get_their_headings_back(memory, project):
@@ -278,7 +279,10 @@ def test_a_policy_for_the_format_holds_for_an_agents_import(memory, project):
         memory.root / "config.yaml", f"writePolicy: auto\nwritePolicies: {{'source:{CLAUDE}': ask}}"
     )
     plan = memory.read_import(write(project / "CLAUDE.md", "## A\nb"), locate())
-    assert memory.apply_import(plan, Actor("plugin", locate(), "s"))[1].status == "queued"
+    assert (
+        memory.as_agent(Actor(Source.PLUGIN, locate(), "s")).submit_import(plan).outcome.status
+        == "queued"
+    )
 
 
 def test_what_changed_since_a_backup_stays_in_its_project(auto, memory, project, tmp_path):

@@ -4,19 +4,22 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from msgspec.structs import replace
 
 from dshmem import Memory
-from dshmem.gate.diff import as_text
-from dshmem.gate.intent import Actor, Intent, Step, edit
+from dshmem.domain.actor import Actor, Source
+from dshmem.domain.diff import as_text
+from dshmem.domain.intent import Intent, edit
+from dshmem.domain.steps import AppendToSection, EditEntry
 from dshmem.prompting.writes import seed_intent
 from tests.support.helpers import Agent, configure, fails, memory_files, until
 
 
 def approved(memory, result):
-    return memory.approve(result.request.id)
+    return memory.as_person().approve(result.request.id)
 
 
-def test_a_write_waits_in_the_queue_and_outlives_the_process(memory, home):
+def test_a_write_waits_in_the_queue_and_outlives_the_process(memory, person, home):
     result = memory.call("memory", {"action": "add", "text": "Uses pnpm"}, session="s1")
     assert result.status == "queued"
     assert all(
@@ -24,7 +27,7 @@ def test_a_write_waits_in_the_queue_and_outlives_the_process(memory, home):
     )
     assert not memory.entries()
     with Memory(home) as later:
-        row = later.approve(result.request.id[:6]).row
+        row = later.as_person().approve(result.request.id[:6]).row
     assert (row.action, row.outcome, row.source, row.session, row.text) == (
         "add",
         "approved",
@@ -33,7 +36,7 @@ def test_a_write_waits_in_the_queue_and_outlives_the_process(memory, home):
         "Uses pnpm",
     )
     with fails("PROPOSAL_NOT_FOUND", "approved"):
-        memory.reject(result.request.id)
+        person.reject(result.request.id)
 
 
 @pytest.mark.parametrize(
@@ -53,34 +56,34 @@ def test_a_write_waits_in_the_queue_and_outlives_the_process(memory, home):
 )
 def test_policies(agent, memory, settings, source, label, status):
     configure(memory, settings)
-    actor = Actor(source, agent.actor.place, label=label)
-    assert memory.submit(seed_intent([{"text": "x"}], actor.place), actor).status == status
+    actor = Actor(Source(source), agent.actor.place, label=label)
+    assert memory.as_agent(actor).seed([{"text": "x"}]).status == status
 
 
-def test_off_refuses_and_logs_but_a_person_still_writes(agent, memory):
+def test_off_refuses_and_logs_but_a_person_still_writes(agent, memory, person):
     configure(memory, "writePolicy: auto\nwritePolicies: {agent/workspace: off}")
     with fails("WRITE_DENIED") as caught:
         memory.seed([{"text": "fine"}, {"track": "agent", "text": "not fine"}], session="s1")
     assert caught.value.details["outcome"] == "off"
     assert (memory.audit()[0].action, agent.texts) == ("seed-denied", [])
     assert (
-        memory.apply(seed_intent([{"track": "agent", "text": "mine"}], agent.actor.place)).status
+        person.apply(seed_intent([{"track": "agent", "text": "mine"}], agent.actor.place)).status
         == "saved"
     )
 
 
-def test_nothing_is_applied_once_the_target_has_changed(agent, memory):
+def test_nothing_is_applied_once_the_target_has_changed(agent, memory, person):
     approved(memory, agent.add("A; B; C"))
     request = agent.replace("B", "Only B").request
     (seen,) = memory.review()
     assert "- A; B; C\n+ Only B" in as_text(seen.effects, memory.say)
-    memory.apply(Intent.of(Step("entry", "replace", memory.entries()[0].id, "A; C; D")))
+    person.apply(Intent.of(EditEntry(memory.entries()[0].id, "A; C; D")))
     with fails("STALE_REQUEST", "- A; C; D\n+ Only B"):
-        memory.approve(request.id)
+        person.approve(request.id)
     with fails("STALE_REQUEST"):
-        memory.approve(request.id, seen.seal)
+        person.approve(request.id, seen.seal)
     assert agent.texts == ["A; C; D"]
-    memory.approve(request.id)
+    person.approve(request.id)
     assert agent.texts == ["Only B"]
 
 
@@ -115,7 +118,7 @@ def test_a_resend_is_the_same_request_and_a_rewording_is_like_it(agent, memory):
 
 def test_a_call_id_is_applied_once(auto, memory):
     auto.add("old")
-    auto.actor = auto.actor._replace(call="call-1")
+    auto.actor = replace(auto.actor, call="call-1")
     assert auto.replace("old", "new").text == auto.replace("old", "new").text
     assert [entry.version for entry in memory.entries()] == [2]
 
@@ -128,7 +131,7 @@ def test_the_queue_holds_500(agent, memory):
     assert agent.note("n7").status == "queued"
 
 
-def test_budgets_are_checked_again_on_approval(agent, memory):
+def test_budgets_are_checked_again_on_approval(agent, memory, person):
     first, second = agent.add("a" * 1500), agent.add("b" * 1500)
     approved(memory, first)
     with fails("BUDGET_EXCEEDED", "a" * 1500) as caught:
@@ -138,7 +141,7 @@ def test_budgets_are_checked_again_on_approval(agent, memory):
         "limit": 2000,
         "needed": 3000,
     }
-    memory.approve(second.request.id, instead=second.request.reworded(text="b"))
+    person.approve(second.request.id, instead=second.request.reworded(text="b"))
     assert memory.audit()[0].outcome == "edited"
 
 
@@ -156,7 +159,7 @@ def test_an_over_full_layer_may_shrink_but_not_grow(auto, memory):
             write()
 
 
-def test_deciding_together_leaves_out_flagged_and_stale(agent, memory):
+def test_deciding_together_leaves_out_flagged_and_stale(agent, memory, person):
     for result in (
         agent.add("a"),
         agent.add("b"),
@@ -164,30 +167,31 @@ def test_deciding_together_leaves_out_flagged_and_stale(agent, memory):
         agent.core("User", "x", "replace"),
     ):
         assert result.status == "queued"
-    memory.apply(Intent.of(Step("core", "add", "User", "- mine")))
-    left = memory.decide_all(memory.pending(), approve=True)
+    person.apply(Intent.of(AppendToSection("User", "- mine")))
+    left = person.decide_all(memory.pending(), approve=True)
     assert [error.key for _, error in left] == ["error.left_flagged", "error.left_stale"]
     assert agent.texts == ["a", "b"]
-    memory.undo()
+    person.undo()
     assert not agent.texts
 
 
-def test_an_edit_merges_with_an_append_and_a_collision_saves_nothing(auto, memory):
+def test_an_edit_merges_with_an_append_and_a_collision_saves_nothing(auto, memory, person):
     auto.core("User", "- one\n- two")
     opened = memory.item("User")
     auto.core("User", "- appended")
-    memory.apply(Intent.of(edit(opened, "User", "- ONE\n- two", ())))
+    person.apply(Intent.of(edit(opened, "User", "- ONE\n- two", ())))
     assert memory.item("User").text == "- ONE\n- two\n- appended"
     before = memory_files(memory.root)
     with fails("CONFLICT"):
-        memory.apply(Intent.of(edit(opened, "User", "- uno\n- two", ())))
+        person.apply(Intent.of(edit(opened, "User", "- uno\n- two", ())))
     assert memory_files(memory.root) == before
 
 
 def test_proposals_wait_under_any_policy(memory):
     configure(memory, "writePolicy: off\nproposals: {maxChars: 10, maxPending: 2}")
     statuses = [
-        memory.compacted(f"Summary of {s}" * 3, Agent(memory, s).actor).status for s in "aabc"
+        memory.as_agent(Agent(memory, s).actor).compacted(f"Summary {s} of it").status
+        for s in "oobc"
     ]
     assert statuses == ["queued", "unchanged", "queued", "unchanged"]
     assert memory.pending()[0].summary == "Summary o…"
@@ -200,14 +204,14 @@ class TestWaiting:
         with ThreadPoolExecutor() as pool:
             yield lambda text: pool.submit(memory.call, "memory", {"action": "add", "text": text})
 
-    def test_the_agent_hears_of_an_edit_or_a_reason(self, memory, call):
+    def test_the_agent_hears_of_an_edit_or_a_reason(self, memory, person, call):
         waiting = call("Uses npm")
         (request,) = until(lambda: [r for r in memory.pending() if r.waiting])
-        memory.approve(request.id, instead=request.reworded(text="Uses pnpm"))
+        person.approve(request.id, instead=request.reworded(text="Uses pnpm"))
         assert "edited" in waiting.result().text
         assert "Uses pnpm" in waiting.result().text
         waiting = call("Other")
-        memory.reject(until(memory.pending)[0].id, "too vague")
+        person.reject(until(memory.pending)[0].id, "too vague")
         with fails("WRITE_DENIED", "too vague"):
             waiting.result()
 
@@ -228,5 +232,6 @@ class TestWaiting:
         cancelled.set()
         request = agent.add("x").request
         assert (
-            memory.decision(request.id, agent.actor, cancelled=cancelled.is_set).request == request
+            memory.as_agent(agent.actor).decision(request.id, cancelled=cancelled.is_set).request
+            == request
         )

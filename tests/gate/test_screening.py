@@ -1,6 +1,6 @@
 import pytest
 
-from dshmem.gate.screening import flags_in, masked, masked_under
+from dshmem.domain.screening import flags_in, masked, masked_under
 from tests.support.helpers import configure, fails, files_holding
 
 RANDOM = "q7Zk" * 10
@@ -86,7 +86,7 @@ def test_ordinary_text_is_not_flagged(text):
 
 @pytest.mark.parametrize("secret", [SECRETS[0], KEY])
 @pytest.mark.parametrize("field", ["entry", "section", "note", "title", "persona"])
-def test_a_secret_is_held_under_auto_and_gone_once_rejected(auto, memory, secret, field):
+def test_a_secret_is_held_under_auto_and_gone_once_rejected(auto, memory, person, secret, field):
     result = {
         "entry": lambda: auto.add(secret),
         "section": lambda: auto.core("User", secret),
@@ -96,7 +96,7 @@ def test_a_secret_is_held_under_auto_and_gone_once_rejected(auto, memory, secret
     }[field]()
     assert (result.status, result.request.flags) == ("queued", ["credential"])
     auto.call("memory_search", query=secret)
-    memory.reject(result.request.id, f"not {secret}")
+    person.reject(result.request.id, f"not {secret}")
     assert files_holding(memory.root, "q7Zkq7Zk") == files_holding(memory.root, "q7zkq7zk") == []
 
 

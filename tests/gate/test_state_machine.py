@@ -64,7 +64,7 @@ class Machine(RuleBasedStateMachine):
         slot, shown, text = self.queue[name]
         current, expected = self.entries.get(slot), None
         if not approve:
-            self.memory.reject(name)
+            self.memory.as_person().reject(name)
             del self.queue[name]
             return
         if shown != current:
@@ -72,7 +72,7 @@ class Machine(RuleBasedStateMachine):
             self.queue[name] = (slot, current or shown, text)
         elif not self.fits(slot, text):
             expected = "BUDGET_EXCEEDED"
-        if outcome := self.attempt(lambda: self.memory.approve(name), expected):
+        if outcome := self.attempt(lambda: self.memory.as_person().approve(name), expected):
             del self.queue[name]
             if text != current:
                 self.change(slot, text, outcome.row.seq)
@@ -101,7 +101,7 @@ class Machine(RuleBasedStateMachine):
             if self.fits(slot, before)
             else "BUDGET_EXCEEDED"
         )
-        if self.attempt(lambda: self.memory.undo(seq), expected):
+        if self.attempt(lambda: self.memory.as_person().undo(seq), expected):
             self.change(slot, before, None)
             self.log = [row for row in self.log if row[0] not in (seq, None)]
 

@@ -99,7 +99,7 @@ def test_taking_over_from_both_plugins(old_home, memory, project):
     assert (
         settings.write_policy,
         settings.write_policies,
-        settings["budgets.agent.workspace"],
+        settings.agent_project_budget,
     ) == ("off", {"source:claude": "auto"}, 6000)
     assert all(
         text in memory.prompt(locate()).text for text in ("回复用中文", "Uses pnpm", "x" * 2000)

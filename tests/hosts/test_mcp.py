@@ -7,7 +7,7 @@ import pytest
 from mcp import Client, types
 from mcp.client.stdio import StdioServerParameters
 
-from dshmem.prompting.schemas import definitions
+from dshmem.domain.tool_schemas import definitions
 from tests.support.helpers import BIN, Agent, until
 
 
@@ -23,8 +23,8 @@ def client(*arguments, **options):
 
 
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
-async def test_write_approve_search(memory, agent, mode):
-    memory.approve(agent.add("Known already").request.id)
+async def test_write_approve_search(memory, person, agent, mode):
+    person.approve(agent.add("Known already").request.id)
     memory.presence.announce()
     async with client(mode=mode) as session:
         assert "Known already" in session.instructions
@@ -40,7 +40,7 @@ async def test_write_approve_search(memory, agent, mode):
             until, lambda: [r for r in memory.pending() if r.waiting]
         )
         assert (request.actor.source, request.actor.client) == ("mcp", "test-client")
-        memory.approve(request.id)
+        person.approve(request.id)
         assert "Saved" in (await writing).content[0].text
 
         assert (

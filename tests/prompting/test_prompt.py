@@ -1,5 +1,7 @@
 from dshmem import Memory
-from dshmem.gate.intent import Intent, Step, set_persona
+from dshmem.domain.intent import Intent, set_persona
+from dshmem.domain.records import Preset
+from dshmem.domain.steps import AppendToSection
 from dshmem.system.projects import locate
 from tests.support.helpers import Agent, write_note
 
@@ -27,7 +29,7 @@ def test_an_over_long_page_is_cut_with_a_notice(memory, root):
     assert "Trim it" in block
 
 
-def test_the_update_is_the_net_difference(auto, memory):
+def test_the_update_is_the_net_difference(auto, memory, person):
     auto.add("stays")
     auto.add("goes")
     auto.note("Listed note")
@@ -42,8 +44,8 @@ def test_the_update_is_the_net_difference(auto, memory):
 
     auto.call("memory", action="remove", match="goes")
     auto.note("Mine")
-    memory.apply(Intent.of(Step("core", "add", "User", "- fixed by hand")))
-    memory.apply(set_persona(preset="concise"))
+    person.apply(Intent.of(AppendToSection("User", "- fixed by hand")))
+    person.apply(set_persona(preset=Preset.CONCISE))
     again, update = auto.step()
     assert again == block
     assert all(
@@ -54,11 +56,11 @@ def test_the_update_is_the_net_difference(auto, memory):
     assert auto.step().update == update
 
 
-def test_a_long_update_freezes_anew_and_no_decision_is_lost(agent, memory):
+def test_a_long_update_freezes_anew_and_no_decision_is_lost(agent, person):
     block = agent.step().block
     rejected, long = agent.add("No").request, agent.add("x" * 2500, track="agent").request
-    memory.reject(rejected.id)
-    memory.approve(long.id)
+    person.reject(rejected.id)
+    person.approve(long.id)
     new_block, update = agent.step()
     assert "x" * 2500 in new_block != block
     assert f"{rejected.id} was rejected" in update

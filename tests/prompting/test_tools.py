@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from dshmem.prompting.schemas import definitions
-from dshmem.store.formats.persona import PRESETS
-from dshmem.store.ledger.audit import Filter
+from dshmem.domain.audit import AuditFilter
+from dshmem.domain.records import Preset
+from dshmem.domain.tool_schemas import definitions
 from dshmem.words import LANGUAGES
 from tests.support.helpers import Agent, configure, fails, write_note
 
@@ -67,7 +67,7 @@ def test_query_orders_by_recalls_then_recency(auto, memory):
         ("tea three", 1),
     ]
     assert (found["total"], found["truncated"]) == (3, True)
-    assert [row.action for row in memory.audit(Filter("read"))] == ["recalled"] * 2
+    assert [row.action for row in memory.audit(AuditFilter("read"))] == ["recalled"] * 2
 
 
 def test_ids_prefixes_paging_and_tombstones(auto, root):
@@ -117,5 +117,8 @@ def test_custom_text_survives_a_preset_and_the_switch(auto, memory):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_each_preset_has_its_own_text_and_the_tools_stay_small(memory, language):
     configure(memory, f"language: {language}")
-    assert len({memory.persona()._replace(preset=p).injected(language) for p in PRESETS[:-1]}) == 11
+    assert (
+        len({memory.persona()._replace(preset=p).injected(language) for p in list(Preset)[:-1]})
+        == 11
+    )
     assert len(json.dumps(definitions(memory.say), ensure_ascii=False)) < 4200

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dshmem.domain.snippets import spans
 from dshmem.search.index import Index
-from dshmem.search.snippets import spans
 from dshmem.search.terms import parse_query
 from tests.support.helpers import write_note
 

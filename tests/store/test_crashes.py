@@ -11,7 +11,8 @@ from itertools import count
 import pytest
 
 from dshmem import DshmemError, Memory
-from dshmem.gate.intent import Intent, remove, set_persona
+from dshmem.domain.intent import Intent, remove, set_persona
+from dshmem.domain.records import Preset
 from dshmem.store.files.journal import Journal
 from dshmem.system.projects import locate
 from tests.support.helpers import Agent, configure, files_holding, memory_files
@@ -22,16 +23,20 @@ METHODS = {"Connection.commit", "Connection.executemany", "BufferedWriter.write"
 CHANGES = {
     "core-append": lambda m: Agent(m).core("User", "- added"),
     "note-add": lambda m: Agent(m).note("Added"),
-    "note-delete": lambda m: m.apply(Intent.of(*remove(m.item(note.id) for note in m.notes()))),
+    "note-delete": lambda m: m.as_person().apply(
+        Intent.of(*remove(m.item(note.id) for note in m.notes()))
+    ),
     "consolidate": lambda m: Agent(m).call(
         "memory", action="consolidate", matches=["first", "second"], text="both"
     ),
-    "persona": lambda m: m.apply(set_persona(preset="warm")),
-    "import": lambda m: m.apply_import(m.read_import("facts.json", locate())),
-    "undo": lambda m: m.undo(*(row.seq for row in m.audit() if row.action in ("add", "note-add"))),
-    "forget": lambda m: m.forget(m.item(m.entries()[0].id)),
-    "replace": lambda m: m.approve(m.pending()[0].id),
-    "replace-denied": lambda m: m.reject(m.pending()[0].id),
+    "persona": lambda m: m.as_person().apply(set_persona(preset=Preset.WARM)),
+    "import": lambda m: m.as_person().apply_import(m.read_import("facts.json", locate())),
+    "undo": lambda m: m.as_person().undo(
+        *(row.seq for row in m.audit() if row.action in ("add", "note-add"))
+    ),
+    "forget": lambda m: m.as_person().forget(m.item(m.entries()[0].id)),
+    "replace": lambda m: m.as_person().approve(m.pending()[0].id),
+    "replace-denied": lambda m: m.as_person().reject(m.pending()[0].id),
 }
 
 
@@ -156,7 +161,7 @@ def test_an_edit_made_just_before_the_swap_stands_and_the_write_is_planned_again
 
 @pytest.mark.parametrize("damage", ["garbage", "later pages", "emptied"])
 def test_a_damaged_ledger_is_set_aside(base, damage):
-    before, ledger = state(base), base / "memory/.dshmem/ledger.db"
+    before, ledger = state(base), base / "dshmem/ledger.db"
     data = ledger.read_bytes()
     ledger.write_bytes(
         {
@@ -170,18 +175,18 @@ def test_a_damaged_ledger_is_set_aside(base, damage):
         assert memory.search("FACT").total == 2
         assert not memory.audit()
         assert ("ledger.db.corrupt-" in str(memory.problems())) == (damage != "emptied")
-        assert memory.approve(memory.pending()[0].id).status == "saved"
+        assert memory.as_person().approve(memory.pending()[0].id).status == "saved"
 
 
 def test_newer_formats_are_refused(base):
-    (request,) = (base / "memory/.dshmem/queue").iterdir()
-    request.write_text(request.read_text().replace('"format": 1', '"format": 2'))
+    (request,) = (base / "dshmem/queue").iterdir()
+    request.write_text(request.read_text().replace('"format":2', '"format":3'))
     with Memory(base) as memory:
         assert [problem.error.code for problem in memory.problems()] == [
             "STORE_UNSUPPORTED_VERSION"
         ]
-    db = sqlite3.connect(base / "memory/.dshmem/ledger.db")
-    db.execute("PRAGMA user_version = 2")
+    db = sqlite3.connect(base / "dshmem/ledger.db")
+    db.execute("PRAGMA user_version = 3")
     db.close()
     with pytest.raises(DshmemError, match="STORE_UNSUPPORTED_VERSION"):
         Memory(base)

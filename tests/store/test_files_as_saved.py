@@ -9,7 +9,8 @@ import pytest
 
 from dshmem import Memory
 from dshmem.domain import times
-from dshmem.gate.intent import Intent, Step, edit, set_settings
+from dshmem.domain.intent import Intent, edit, set_settings
+from dshmem.domain.steps import AddNote, EditNote
 from dshmem.system.projects import locate
 from tests.support.helpers import Agent, configure, fails, memory_files, write_note
 
@@ -54,7 +55,7 @@ def test_every_file_reads_as_the_clean_one(memory, root, save):
         ("Environment", "- two"),
     ]
     assert memory.persona().injected("en") == "简短"
-    assert (memory.settings().write_policy, memory.settings()["budgets.core"]) == ("off", 99)
+    assert (memory.settings().write_policy, memory.settings().core_budget) == ("off", 99)
     assert [entry.text for entry in memory.entries()] == ["一\n二"]
     assert not memory.problems()
 
@@ -128,14 +129,14 @@ def test_a_note_is_written_as_dsh_core_memory_writes_it(auto, root):
     assert text.endswith("\n---\n\nBody.\n")
 
 
-def test_notes_without_front_matter(memory, root):
+def test_notes_without_front_matter(memory, person, root):
     (root / "notes/我的 笔记.md").write_text("只有正文", encoding="utf-8")
     (root / "notes/b.MD").write_text(
         "---\nA rule, then prose.\n---\n```\n# code\n```\n# Heading\n正文", encoding="utf-8"
     )
     assert {hit.title for hit in memory.search("正文").hits} == {"我的 笔记", "Heading"}
     assert "A rule" in memory.read("b").text
-    memory.apply(Intent.of(edit(memory.item("b"), "Renamed", memory.read("b").text, ["t"])))
+    person.apply(Intent.of(edit(memory.item("b"), "Renamed", memory.read("b").text, ["t"])))
     assert memory.read("b.md").info.title == "Renamed"
     assert "A rule" in memory.read("b").text
 
@@ -215,12 +216,12 @@ def test_one_bad_file_leaves_the_rest_working(auto, memory, root):
         auto.call("memory_delete", id="gbk")
 
 
-def test_an_edit_keeps_unknown_keys_comments_links_and_modes(memory, root, tmp_path):
+def test_an_edit_keeps_unknown_keys_comments_links_and_modes(person, root, tmp_path):
     real = tmp_path / "dotfiles.md"
     real.write_text("---\n# mine\ntitle: Old\naliases:\n  - x\ncreated: 2026/09/01\n---\nBody\n\n")
     real.chmod(0o640)
     (root / "notes/n.md").symlink_to(real)
-    memory.apply(Intent.of(Step("notes", "replace", "n", title="New")))
+    person.apply(Intent.of(EditNote("n", title="New")))
     assert real.read_text().startswith(
         "---\n# mine\ntitle: New\naliases:\n  - x\ncreated: 2026/09/01\nupdated: "
     )
@@ -260,7 +261,7 @@ def test_a_dsh_core_memory_folder_opens_in_place(tmp_path):
     assert memory_files(root) == before
     assert (root / "index.json").read_text() == "untouched"
     with Memory(root.parent) as memory:
-        memory.apply(Intent.of(Step("notes", "add", text="x", title="新", tags=["t"])))
+        memory.as_person().apply(Intent.of(AddNote("新", "x", ("t",))))
     index = json.loads((root / "index.json").read_bytes())
     assert [row["title"] for row in index["notes"]] == ["新", "Kept"]
     assert index["notes"][1] | {"size": 0} == {
@@ -317,11 +318,11 @@ def test_bad_settings_stop_writes_and_name_the_cause(auto, memory, text, named):
         ("writePolicies:\nenabled: true", "writePolicies: {core: auto}\nenabled: true"),
     ],
 )
-def test_changing_a_setting_keeps_the_rest_of_the_file(memory, root, before, after):
+def test_changing_a_setting_keeps_the_rest_of_the_file(memory, person, root, before, after):
     (root / "config.yaml").write_text(before)
-    memory.apply(set_settings({("writePolicies", "core"): "auto"}))
+    person.apply(set_settings({("writePolicies", "core"): "auto"}))
     assert (root / "config.yaml").read_text() == after
-    memory.apply(set_settings({("writePolicies", "core"): None}))
+    person.apply(set_settings({("writePolicies", "core"): None}))
     assert "core" not in memory.settings().write_policies
 
 

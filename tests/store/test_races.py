@@ -47,7 +47,9 @@ def _decide(agent, number):
     won = []
     for request in agent.memory.pending():
         with suppress(DshmemError):
-            (agent.memory.approve if number % 2 else agent.memory.reject)(request.id)
+            (agent.memory.as_person().approve if number % 2 else agent.memory.as_person().reject)(
+                request.id
+            )
             won.append(request.id)
     return won
 

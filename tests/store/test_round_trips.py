@@ -1,21 +1,29 @@
 """Whatever is written reads back the same."""
 
+import msgspec
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
+from dshmem.domain.actor import Source
+from dshmem.domain.audit import AuditKind, AuditRow
+from dshmem.domain.delivery import ForeignRow
+from dshmem.domain.diff import diff, merge
+from dshmem.domain.files import Change
+from dshmem.domain.intent import Action, Intent
+from dshmem.domain.kinds import Layer
 from dshmem.domain.page import Page
+from dshmem.domain.place import Place
+from dshmem.domain.records import Entry, NoteInfo, Persona, Preset
+from dshmem.domain.settings import POLICY_TARGETS, Policy
+from dshmem.domain.settings_text import parse_settings
+from dshmem.domain.steps import AddEntry
 from dshmem.domain.text import decode, encode, has_hidden, visible
-from dshmem.gate.diff import diff, merge
-from dshmem.gate.intent import Intent, Step
-from dshmem.store.files.journal import Commit
-from dshmem.store.formats.entries import LAYERS, Entry, parse_entry, render_entry
-from dshmem.store.formats.notes import NoteInfo, parse_note, render_note
-from dshmem.store.formats.paths import Change
-from dshmem.store.formats.persona import PRESETS, Persona, parse_persona, render_persona
-from dshmem.store.formats.settings import POLICIES, POLICY_TARGETS, parse_settings
-from dshmem.store.formats.yamltext import with_key
-from dshmem.store.ledger.audit import Row
-from dshmem.system.projects import Place
+from dshmem.domain.yaml_text import with_key
+from dshmem.store.commit import Commit
+from dshmem.store.formats.entries import parse_entry, render_entry
+from dshmem.store.formats.notes import parse_note, render_note
+from dshmem.store.formats.persona import parse_persona, render_persona
 from tests.support.strategies import bodies, tag_lists, titles
 
 moments = st.integers(1, 4 * 10**12)
@@ -27,7 +35,7 @@ def test_note(title, tags, moment, workspace, body):
     assert parse_note(info.path, decode(render_note(info, body).encode(), "n"))[:2] == (info, body)
 
 
-@given(st.sampled_from(LAYERS), titles, bodies, tag_lists, moments)
+@given(st.sampled_from(Layer), titles, bodies, tag_lists, moments)
 def test_entry(layer, name, body, tags, moment):
     entry = Entry(
         "e",
@@ -45,7 +53,7 @@ def test_entry(layer, name, body, tags, moment):
     assert parse_entry(entry.path, render_entry(entry)) == entry
 
 
-@given(st.builds(Persona, st.booleans(), st.sampled_from(PRESETS), bodies | st.just("")), bodies)
+@given(st.builds(Persona, st.booleans(), st.sampled_from(Preset), bodies | st.just("")), bodies)
 def test_persona(persona, old):
     assert parse_persona(render_persona(persona, old)) == persona
 
@@ -61,7 +69,7 @@ def test_an_edit_of_one_section_leaves_the_others(old, new):
 @given(
     st.lists(
         st.tuples(
-            st.sampled_from([*POLICY_TARGETS, "source:mcp"]), st.sampled_from([*POLICIES, None])
+            st.sampled_from([*POLICY_TARGETS, "source:mcp"]), st.sampled_from([*Policy, None])
         )
     )
 )
@@ -91,18 +99,18 @@ def test_an_unchanged_text_keeps_its_bytes(body, encoding, ends):
 
 @given(st.none() | st.binary(), st.none() | st.binary(), bodies)
 def test_journal(before, after, text):
+    row = AuditRow(Action("add-denied"), AuditKind.REFUSED, Source.TOOL, text=text)
     commit = Commit(
-        Row(text=text), [Change("MEMORY.md", before, after)], history=[("m", Row(seq=1))]
+        row, [Change("MEMORY.md", before, after)], history=[ForeignRow("m", replace(row, seq=1))]
     )
-    assert Commit.load(commit.dump()) == commit
+    loaded = Commit.load(commit.dump())
+    assert (loaded.row, loaded.changes, loaded.history) == (row, commit.changes, commit.history)
 
 
-@given(bodies, st.none() | st.sampled_from(LAYERS))
+@given(bodies, st.sampled_from(Layer))
 def test_intent(text, layer):
-    intent = Intent(
-        "add", [Step("entry", "add", text=text, layer=layer, place=Place("w", "o", "p"))]
-    )
-    assert Intent.load(intent.dump()) == intent
+    intent = Intent.of(AddEntry(layer, Place("w", "o", "p"), text))
+    assert msgspec.json.decode(msgspec.json.encode(intent), type=Intent) == intent
 
 
 @given(st.text(st.sampled_from("a中\x1b\u200d\u202e\ufe0f\U000e0041👨م\n")))

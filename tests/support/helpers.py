@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from dshmem import DshmemError
-from dshmem.gate.intent import Actor
+from dshmem.domain.actor import Actor, Source
 from dshmem.system.projects import locate
 
 BIN = Path(sys.executable).parent
@@ -83,10 +83,10 @@ class Agent:
 
     def __init__(self, memory, session="s1", workspace=None, preset=""):
         self.memory = memory
-        self.actor = Actor("memory-tool", locate(workspace, preset), session)
+        self.actor = Actor(Source.TOOL, locate(workspace, preset), session)
 
     def call(self, tool, **arguments):
-        return self.memory.start_call(tool, arguments, self.actor)
+        return self.memory.as_agent(self.actor).call(tool, arguments)
 
     def add(self, text, **more):
         return self.call("memory", action="add", text=text, **more)
@@ -101,7 +101,7 @@ class Agent:
         return self.call("memory_write", title=title, content=content, **more)
 
     def step(self):
-        return self.memory.step(self.actor)
+        return self.memory.as_agent(self.actor).step()
 
     @property
     def texts(self):

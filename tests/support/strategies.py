@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
+from dshmem.domain.limits import is_tag
 from dshmem.domain.text import one_line, trim
-from dshmem.gate.limits import is_tag
 
 _pieces = st.sampled_from(
     [*"\"'[],，、#:：>|-\\ \n", "---", "\n---\n", "deleted: true", "中文", "a", "§"]

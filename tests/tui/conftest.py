@@ -74,8 +74,8 @@ class Person:
 @pytest.fixture
 def open_tui(home):
     @asynccontextmanager
-    async def opened(size=(140, 44), lang=None, place=None, demo=False, **options):
-        app = MemoryApp(Memory(home, via="tui", **options), place or locate(), lang, demo=demo)
+    async def opened(size=(140, 44), lang=None, place=None, demo=False):
+        app = MemoryApp(Memory(home), place or locate(), lang, demo=demo)
         async with app.run_test(size=size, notifications=True) as pilot:
             person = Person(app, pilot)
             await person.until(

@@ -2,9 +2,9 @@
 
 import pytest
 
-from dshmem.gate.intent import Actor
+from dshmem.domain.actor import Actor
+from dshmem.domain.place import Place
 from dshmem.hosts.dsh.install import connection
-from dshmem.system.projects import Place
 from dshmem_tui.commands import COMMANDS
 from tests.support.helpers import Agent, configure, write_note
 
@@ -90,7 +90,7 @@ async def test_merge_move_pin_copy_and_forget(open_tui, auto, memory):
     for text in ("one", "two", "three"):
         auto.add(text)
     auto.note("Pinned", "note text")
-    memory.keep(memory.unreviewed())
+    memory.as_person().keep(memory.unreviewed())
     async with open_tui() as person:
         await person.go_to("1", "one")
         await person.press("space", "space", "M")
@@ -165,7 +165,7 @@ async def test_the_audit_log(open_tui, auto, memory):
     other.add("Theirs")
     other.core("User", "- theirs")
     other.step()
-    memory.keep(memory.unreviewed())
+    memory.as_person().keep(memory.unreviewed())
     async with open_tui() as person:
         await person.go_to("4", "Theirs")
         await person.sees("+ Theirs")
@@ -221,7 +221,7 @@ async def test_the_persona_picker(open_tui, memory):
 async def test_workspaces_and_presets(open_tui, auto, memory, tmp_path):
     Agent(memory, workspace=tmp_path / "renamed").add("From the old path")
     Agent(memory, preset="reviewer").add("For reviewers")
-    memory.keep(memory.unreviewed())
+    memory.as_person().keep(memory.unreviewed())
     async with open_tui() as person:
         await person.press("w")
         await person.pick("renamed")
@@ -290,8 +290,8 @@ async def test_stored_text_is_text_everywhere(open_tui, memory, root, text):
         agent.core(text, text),
         agent.add(text),
     ):
-        memory.approve(result.request.id)
-    memory.reject(agent.add(text + "!").request.id, text)
+        memory.as_person().approve(result.request.id)
+    memory.as_person().reject(agent.add(text + "!").request.id, text)
     agent.step()
     agent.add(text + "?")
     (root / f"notes/{text.replace('/', '')}.md").write_bytes(b"\xff")

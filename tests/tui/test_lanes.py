@@ -4,7 +4,7 @@ import threading
 from contextlib import contextmanager
 
 from dshmem import Memory
-from dshmem.gate import diff
+from dshmem.domain import diff
 from tests.support.helpers import write_note
 
 

@@ -2,7 +2,9 @@
 
 import pytest
 
-from dshmem.gate.intent import Actor, Intent, Step
+from dshmem.domain.actor import Actor
+from dshmem.domain.intent import Intent
+from dshmem.domain.steps import EditEntry
 from dshmem_tui.panes import detail
 from dshmem_tui.screens import main
 from tests.support.helpers import configure
@@ -10,7 +12,7 @@ from tests.support.helpers import configure
 
 def stored(memory, agent, *texts, **more):
     for text in texts:
-        memory.approve(agent.add(text, **more).request.id)
+        memory.as_person().approve(agent.add(text, **more).request.id)
 
 
 async def test_the_card_and_one_key_each_way(open_tui, agent, memory):
@@ -71,7 +73,7 @@ async def test_reason_edit_and_send_elsewhere(open_tui, agent, memory):
 
 async def test_replace_the_similar_item(open_tui, agent, memory):
     stored(memory, agent, "Name is Al")
-    memory.approve(agent.core("User", "- 用的是 macOS 14\n- other").request.id)
+    memory.as_person().approve(agent.core("User", "- 用的是 macOS 14\n- other").request.id)
     agent.add("Name is Bo")
     agent.core("User", "- 用的是 macOS 15")
     async with open_tui() as person:
@@ -87,7 +89,7 @@ async def test_a_changed_target_is_shown_anew_and_not_applied(open_tui, agent, m
     agent.replace("old", "new text")
     async with open_tui() as person:
         await person.sees("- old text")
-        memory.apply(Intent.of(Step("entry", "replace", memory.entries()[0].id, "by hand")))
+        memory.as_person().apply(Intent.of(EditEntry(memory.entries()[0].id, "by hand")))
         await person.sees("- by hand", "target has changed")
         await person.decide("hand", "a")
         await person.sees("nothing was applied")
@@ -173,11 +175,12 @@ async def test_keys_can_be_remapped_and_the_mouse_works(open_tui, agent, memory)
         await person.until(lambda: agent.texts == ["By key", "By mouse"])
 
 
-async def test_in_an_agents_shell_it_only_shows(open_tui, agent, memory):
+async def test_in_an_agents_shell_it_only_shows(open_tui, agent, memory, monkeypatch):
     agent.add("Mine")
-    async with open_tui(agent_shell=True) as person:
+    monkeypatch.setenv("DSH_SHELL", "1")
+    async with open_tui() as person:
         await person.decide("Mine", "a")
-        await person.sees("Read-only", "memory tools")
+        await person.sees("Read-only", "DSH_SHELL is set")
     assert len(memory.pending()) == 1
 
 

@@ -16,7 +16,7 @@ def still(monkeypatch):
     ticks = iter(range(10**6))
     monkeypatch.setattr(times, "now", lambda: 1_798_900_000_000)
     monkeypatch.setattr(times, "precise", lambda: times.now() + next(ticks))
-    monkeypatch.setattr("dshmem.gate.requests.os", type("os", (), {"urandom": bytes}))
+    monkeypatch.setattr("dshmem.gate.admission.os", type("os", (), {"urandom": bytes}))
     with monkeypatch.context() as zone:
         zone.setitem(os.environ, "TZ", "UTC")
         time.tzset()
@@ -32,7 +32,7 @@ async def test_screens(open_tui, home, still, snapshot, size, lang):
     demo.furnish(home, lang)
     with Memory(home) as memory:
         for tool, arguments in demo.CALLS:
-            memory.start_call(tool, arguments, demo.AGENT)
+            memory.as_agent(demo.AGENT).call(tool, arguments)
     async with open_tui(size, lang, demo.PLACE, demo=True) as person:
         await person.sees("▶")
         await person.pilot.pause()

@@ -13,7 +13,8 @@ from textual.screen import Screen
 from textual.theme import Theme
 
 from dshmem import DshmemError, Memory
-from dshmem.system.projects import Place
+from dshmem.domain.place import Place
+from dshmem.system.shell import agent_shell_marker
 from dshmem_tui.commands import COMMANDS
 from dshmem_tui.keymap import Action
 from dshmem_tui.lanes import Lane, Lanes
@@ -93,7 +94,7 @@ class MemoryApp(App[None]):
 
     def _announce(self) -> None:
         """Agents wait only for a TUI that can decide."""
-        if self.memory.writable and not self.memory.agent_shell:
+        if self.memory.writable and not agent_shell_marker():
             self.memory.presence.announce()
 
     async def _check_connection(self) -> None:

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple, Protocol
 from textual.app import App
 
 from dshmem import Memory
-from dshmem.store.ledger.audit import Filter
-from dshmem.system.projects import Place
+from dshmem.domain.actor import Source
+from dshmem.domain.audit import AuditFilter
+from dshmem.domain.place import Place
+from dshmem.memory.person import Person
 from dshmem_tui.keymap import Keymap
 from dshmem_tui.lanes import Lanes
 from dshmem_tui.selection import PaneName, Selection
@@ -25,8 +27,8 @@ class View(Protocol):
     def connected(self) -> bool: ...
     def show_connected(self, connected: bool) -> None: ...
     @property
-    def log_filter(self) -> Filter: ...
-    def filter_log(self, wanted: Filter) -> None: ...
+    def log_filter(self) -> AuditFilter: ...
+    def filter_log(self, wanted: AuditFilter) -> None: ...
     def flash(self, text: str, ink: Ink = Ink.GOOD) -> None: ...
     def report_progress(self, done: int, total: int) -> None: ...
     def go_to(self, pane: PaneName) -> None: ...
@@ -46,6 +48,11 @@ class Context(NamedTuple):
     state: State  # as it was when the key was pressed
     keymap: Keymap
     view: View
+
+    @property
+    def person(self) -> Person:
+        """Refused in an agent's shell, where the TUI only reads."""
+        return self.memory.as_person(Source.TUI)
 
 
 # What a command does. One that waits, for a dialog or a lane, returns the rest of its work.

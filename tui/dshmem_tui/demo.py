@@ -1,5 +1,6 @@
 """A temporary store with made-up memory, and a stand-in agent that writes through the real gate."""
 
+import os
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -8,14 +9,16 @@ from pathlib import Path
 
 from dshmem import DshmemError, Memory
 from dshmem.domain import times
+from dshmem.domain.actor import Actor, Source
+from dshmem.domain.intent import Intent
+from dshmem.domain.kinds import Layer
+from dshmem.domain.place import Place
+from dshmem.domain.steps import AddEntry, AddNote, Provenance, Step
 from dshmem.errors import Json
-from dshmem.gate.intent import Actor, Intent, Step
-from dshmem.gate.policy import TOOL
-from dshmem.store.formats.entries import LAYERS
-from dshmem.system.projects import Place
+from dshmem.system.shell import AGENT_SHELL_VARIABLES
 
 PLACE = Place("/demo/orders-api")
-AGENT = Actor(TOOL, PLACE, "demo-session")
+AGENT = Actor(Source.TOOL, PLACE, "demo-session")
 
 _PAUSE_SECONDS = 4
 _PAGE = """# Core memory
@@ -33,13 +36,13 @@ _PAGE = """# Core memory
 - 博客：Hugo，周五前发布
 """
 _ENTRIES = (
-    (0, "Prefers small commits with imperative subjects"),
-    (0, "解释问题时先给结论，再给理由"),
-    (1, "Never touch migrations/ without asking"),
-    (2, "The office proxy breaks pip; use the mirror in ~/.config/pip"),
-    (3, "Run tests with make test; the database tests need PG_URL set"),
-    (3, "金额一律用整数分存储，不用浮点数"),
-    (3, "Staging is deployed from the main branch"),
+    (Layer.USER_EVERYWHERE, "Prefers small commits with imperative subjects"),
+    (Layer.USER_EVERYWHERE, "解释问题时先给结论，再给理由"),
+    (Layer.USER_PROJECT, "Never touch migrations/ without asking"),
+    (Layer.AGENT_EVERYWHERE, "The office proxy breaks pip; use the mirror in ~/.config/pip"),
+    (Layer.AGENT_PROJECT, "Run tests with make test; the database tests need PG_URL set"),
+    (Layer.AGENT_PROJECT, "金额一律用整数分存储，不用浮点数"),
+    (Layer.AGENT_PROJECT, "Staging is deployed from the main branch"),
 )
 _NOTES = (
     (
@@ -113,30 +116,34 @@ def furnish(home: Path, language: str) -> None:
     (home / "memory").mkdir(parents=True)
     (home / "memory" / "MEMORY.md").write_text(_PAGE, encoding="utf-8")
     (home / "memory" / "config.yaml").write_text(f"language: {language}\n", encoding="utf-8")
-    steps = []
+    steps: list[Step] = []
     for number, (layer, text) in enumerate(_ENTRIES):
-        extra: Json = {"id": f"00000000-0000-4000-8000-{number:012}"}
-        steps.append(Step("entry", "add", text=text, layer=LAYERS[layer], place=PLACE, extra=extra))
+        provenance = Provenance(id=f"00000000-0000-4000-8000-{number:012}")
+        steps.append(AddEntry(layer, PLACE, text, provenance=provenance))
     for number, (title, tag, text) in enumerate(_NOTES):
-        extra = {"created": times.now() - (len(_NOTES) - number) * 3 * times.DAY_MS}
-        steps.append(Step("notes", "add", "", text, title, [tag], place=PLACE, extra=extra))
-    with Memory(home, via="tui") as memory:
+        created = times.now() - (len(_NOTES) - number) * 3 * times.DAY_MS
+        steps.append(AddNote(title, text, (tag,), PLACE, created))
+    with Memory(home) as memory:
+        agent, person = memory.as_agent(AGENT), memory.as_person(Source.TUI)
         for step in steps:
-            memory.approve(memory.submit(Intent.of(step), AGENT).data["requestId"])
+            person.approve(agent.submit(Intent.of(step)).data["requestId"])
 
 
 def _act(home: Path, stopping: threading.Event) -> None:
     with Memory(home) as memory:
+        agent = memory.as_agent(AGENT)
         for tool, arguments in CALLS:
             with suppress(DshmemError):  # a rejection, or the person removed what it was about
-                if request := memory.start_call(tool, arguments, AGENT).request:
-                    memory.decision(request.id, AGENT, lambda: True, stopping.is_set)
+                if request := agent.call(tool, arguments).request:
+                    agent.decision(request.id, lambda: True, stopping.is_set)
             if stopping.wait(_PAUSE_SECONDS):
                 return
 
 
 @contextmanager
 def running_demo(language: str) -> Iterator[tuple[Path, Place]]:
+    for name in AGENT_SHELL_VARIABLES:  # anybody may decide about made-up memory
+        os.environ.pop(name, None)
     with tempfile.TemporaryDirectory(prefix="dshmem-demo-") as folder:
         home, stopping = Path(folder), threading.Event()
         furnish(home, language)

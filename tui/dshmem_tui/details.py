@@ -4,19 +4,18 @@ from collections.abc import Sequence
 
 from dshmem import Memory
 from dshmem.domain import times
+from dshmem.domain.audit import AuditKind, AuditRow
+from dshmem.domain.items import Item, of_entry
+from dshmem.domain.kinds import Kind, Layer
 from dshmem.domain.page import Section
+from dshmem.domain.place import project_name
+from dshmem.domain.records import Entry
+from dshmem.domain.request import Request, Review, Similar
+from dshmem.domain.snippets import spans
 from dshmem.domain.text import one_line
-from dshmem.gate.budgets import Usage
-from dshmem.gate.decisions import Review
-from dshmem.gate.requests import Request
-from dshmem.gate.similar import Similar
+from dshmem.domain.usage import Usage
+from dshmem.memory import Hit
 from dshmem.rendering import listings
-from dshmem.search.archive import Hit
-from dshmem.search.snippets import spans
-from dshmem.store.formats.entries import Entry, Layer
-from dshmem.store.items import Item, of_entry
-from dshmem.store.ledger.audit import REFUSED, Row
-from dshmem.system.projects import project_name
 from dshmem_tui.language import age, cause, say, t
 from dshmem_tui.log_lines import action_name, outcome_name, refused_diff
 from dshmem_tui.paragraphs import diff_paragraph, effect_paragraphs, facts, gauge, tag_text, warning
@@ -68,7 +67,8 @@ def describe(memory: Memory, subject: Subject, state: State) -> Detail:
 
 
 def card(memory: Memory, request: Request) -> Detail:
-    review, similar = memory.card(request)
+    shown = memory.card(request)
+    review, similar = shown.review, shown.similar
     effects = review.effects
     alerts = list(map(warning, listings.warnings(review._replace(error=None), say)))
     alerts += [warning(cause(review.error))] if review.error else []
@@ -100,12 +100,12 @@ def _about_request(review: Review, similar: Sequence[Similar]) -> list[Paragraph
     return [*paragraphs, waited, facts(*who, request.id)]
 
 
-def audit_detail(memory: Memory, row: Row, path: str | None = None) -> Detail:
+def audit_detail(memory: Memory, row: AuditRow, path: str | None = None) -> Detail:
     effects = memory.effects(row.seq, _FILES_SHOWN, path)
     paragraphs = [Paragraph([(row.reason, Ink.WARN)])] if row.reason else []
     if effects:
         paragraphs += effect_paragraphs(effects)
-    elif row.kind == REFUSED:
+    elif row.kind == AuditKind.REFUSED:
         for line in refused_diff(row):
             paragraphs += plain(line) if isinstance(line, str) else [diff_paragraph(line)]
     else:
@@ -163,7 +163,7 @@ def room_in_page(section: Section, state: State) -> int:
     """How much of a section's text the model gets."""
     text = state.page.text
     start = text.find(section.text, section.body_at) - (len(text) - len(text.lstrip()))
-    return state.usages["core"].limit - max(start, 0)
+    return state.usages[Kind.CORE].limit - max(start, 0)
 
 
 def _section(item: Item, state: State) -> Detail:

@@ -1,7 +1,7 @@
 """The language of the screen, which `--lang` can set apart from the store's."""
 
 from dshmem.domain import times
-from dshmem.errors import DshmemError
+from dshmem.errors import Code, DshmemError
 from dshmem.words import say as _say
 
 _current = ["en"]
@@ -23,9 +23,9 @@ def cause(error: Exception) -> str:
     """An error in words for a person. Only a model needs the advice on which tool to use."""
     if not isinstance(error, DshmemError):
         return t("unexpected", cause=f"{type(error).__name__}: {error}")
-    if error.code == "BUDGET_EXCEEDED":
+    if error.code == Code.BUDGET_EXCEEDED:
         return t("over_budget", **error.details)
-    if error.code == "STALE_REQUEST":
+    if error.code == Code.STALE_REQUEST:
         return t("stale")
     return say(error.key, **error.details)
 

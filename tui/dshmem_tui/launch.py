@@ -7,7 +7,6 @@ import sys
 from contextlib import ExitStack
 
 from dshmem import DshmemError, Memory, __version__
-from dshmem.memory import in_agent_shell
 from dshmem.system.projects import locate
 from dshmem.words import LANGUAGES, locale_language
 from dshmem_tui import language
@@ -47,8 +46,7 @@ def main() -> None:
                 home, place = stack.enter_context(running_demo(arguments.lang or locale_language()))
             else:
                 home, place = arguments.home, locate(arguments.workspace)
-            restricted = in_agent_shell() and not arguments.demo
-            memory = stack.enter_context(Memory(home, via="tui", agent_shell=restricted))
+            memory = stack.enter_context(Memory(home))
             language.use(arguments.lang or memory.settings().language)
         except DshmemError as error:
             sys.exit(error.report(arguments.lang or locale_language()))

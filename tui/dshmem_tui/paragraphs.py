@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from dshmem.gate import diff
-from dshmem.gate.diff import Sign
-from dshmem.store.items import Effect
+from dshmem.domain import diff
+from dshmem.domain.diff import Sign
+from dshmem.domain.items import Effect
 from dshmem_tui.language import say
 from dshmem_tui.widgets.painted import Ink, StyledText, marked
 from dshmem_tui.widgets.reader import Paragraph

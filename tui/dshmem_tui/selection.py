@@ -5,17 +5,15 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from dshmem.gate.budgets import Usage
-from dshmem.gate.decisions import Review
-from dshmem.gate.requests import Request
-from dshmem.gate.similar import Similar
-from dshmem.search.archive import Hit
-from dshmem.store.formats.entries import Entry, Layer
-from dshmem.store.formats.notes import Note
-from dshmem.store.formats.persona import Persona
-from dshmem.store.items import Item, of_entry, of_note
-from dshmem.store.ledger import audit
-from dshmem.store.ledger.copies import Problem
+from dshmem.domain.audit import AuditRow
+from dshmem.domain.files import Problem
+from dshmem.domain.items import Item, of_entry, of_note
+from dshmem.domain.kinds import Layer
+from dshmem.domain.records import Entry, Note, Persona
+from dshmem.domain.request import Request, Review, Similar
+from dshmem.domain.steps import Addition
+from dshmem.domain.usage import Usage
+from dshmem.memory import Hit
 from dshmem_tui.widgets.reader import Paragraph
 
 
@@ -71,12 +69,12 @@ class PendingRequest:
 
 @dataclass(frozen=True)
 class UnreviewedWrite:
-    row: audit.Row
+    row: AuditRow
 
 
 @dataclass(frozen=True)
 class LoggedEvent:
-    row: audit.Row
+    row: AuditRow
 
 
 Subject = (
@@ -146,7 +144,7 @@ class Selection(NamedTuple):
         return self.detail.review
 
     @property
-    def audit_row(self) -> audit.Row | None:
+    def audit_row(self) -> AuditRow | None:
         match self.subject:
             case LoggedEvent(row) | UnreviewedWrite(row):
                 return row
@@ -166,15 +164,15 @@ class Selection(NamedTuple):
     def is_editable(self) -> bool:
         match self.subject:
             case PendingRequest(request):
-                return request.worded is not None
+                return request.wording is not None
             case CorePage() | ReplyStyle() | DamagedFile():
                 return True
         return self.is_stored()
 
     def is_requested_addition(self) -> bool:
         match self.subject:
-            case PendingRequest(request) if request.worded:
-                return [step.verb for step in request.intent.steps] == ["add"]
+            case PendingRequest(request) if len(request.intent.steps) == 1:
+                return isinstance(request.intent.steps[0], Addition)
         return False
 
     def can_replace_similar(self) -> bool:

@@ -5,15 +5,15 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from dshmem import Memory
+from dshmem.domain.audit import AuditRow
+from dshmem.domain.files import Problem
+from dshmem.domain.kinds import Target
 from dshmem.domain.page import Page
-from dshmem.gate.budgets import Usage
-from dshmem.gate.requests import Request
-from dshmem.store.formats.entries import Entry
-from dshmem.store.formats.persona import Persona
-from dshmem.store.formats.settings import Settings
-from dshmem.store.ledger.audit import Row
-from dshmem.store.ledger.copies import Problem
-from dshmem.system.projects import Place
+from dshmem.domain.place import Place
+from dshmem.domain.records import Entry, Persona
+from dshmem.domain.request import Request
+from dshmem.domain.settings import Settings
+from dshmem.domain.usage import Usage
 
 _RECENT_ROWS = 20
 
@@ -24,10 +24,10 @@ class State(NamedTuple):
     page: Page
     persona: Persona
     entries: list[Entry]
-    usages: dict[str, Usage]
+    usages: dict[Target, Usage]
     problems: list[Problem]
     pending: list[Request]
-    unreviewed: list[Row]
+    unreviewed: list[AuditRow]
     last_seq: int
     revision: object
     changed: set[Hashable]  # ids of items and numbers of audit rows, since the state before

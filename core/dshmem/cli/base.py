@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterable
+from enum import StrEnum
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,7 @@ import click
 from dshmem import __version__
 from dshmem.domain.text import has_hidden, visible
 from dshmem.errors import DshmemError, from_os_error
-from dshmem.memory import Memory, in_agent_shell
+from dshmem.memory import Memory
 from dshmem.words import locale_language, say
 
 Decorator = Callable[[Callable[..., Any]], Any]
@@ -53,11 +54,9 @@ def root(home: str | None) -> None:
     pass
 
 
-def open_memory(*, agent_shell: bool | None = None) -> Memory:
+def open_memory() -> Memory:
     context = click.get_current_context().find_root()
-    restricted = in_agent_shell() if agent_shell is None else agent_shell
-    memory = Memory(context.params["home"], via="cli", agent_shell=restricted)
-    context.meta["memory"] = memory
+    memory = context.meta["memory"] = Memory(context.params["home"])
     return context.with_resource(memory)
 
 
@@ -69,6 +68,11 @@ def command(name: str, *examples: str) -> Decorator:
 
 def option(name: str, *more: str, **settings: Any) -> Decorator:
     return click.option(f"--{name}", *more, help=words(f"cli.--{name}"), **settings)
+
+
+def choice_of(*choices: type[StrEnum]) -> click.Choice[str]:
+    """By value, where click would go by name."""
+    return click.Choice([choice.value for enum in choices for choice in enum])
 
 
 json_option = option("json", "as_json", is_flag=True)

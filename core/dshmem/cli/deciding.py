@@ -17,9 +17,11 @@ from dshmem.cli.base import (
     workspace_option,
 )
 from dshmem.cli.editing import text_or_stdin
+from dshmem.domain.actor import Source
+from dshmem.domain.tool_schemas import Tool, only_reads
 from dshmem.errors import invalid
-from dshmem.prompting.schemas import ARGUMENTS
 from dshmem.rendering import listings
+from dshmem.system.shell import refuse_in_agent_shell
 
 
 @command(
@@ -28,7 +30,7 @@ from dshmem.rendering import listings
     """call memory_search '{"query": "deploy"}'""",
 )
 @click.argument(
-    "tool", shell_complete=lambda _c, _p, typed: [t for t in ARGUMENTS if t.startswith(typed)]
+    "tool", shell_complete=lambda _c, _p, typed: [t.value for t in Tool if t.startswith(typed)]
 )
 @click.argument("arguments", metavar="JSON", default="{}")
 @workspace_option
@@ -43,6 +45,8 @@ def call(
         given = json.loads(text_or_stdin(arguments))
     except (ValueError, RecursionError) as error:
         raise invalid("error.import_json", where="JSON", cause=str(error)[:100]) from None
+    if not (isinstance(given, dict) and only_reads(tool, given)):
+        refuse_in_agent_shell()
     result = memory.call(tool, given, workspace=workspace, session=session, preset=preset)
     show_json(result.to_json()) if as_json else show(result.text)
 
@@ -67,13 +71,13 @@ def pending(limit: int | None, as_json: bool) -> None:
 @option("seal", metavar="SEAL")
 def approve(reference: str, text: str | None, seal: str | None) -> None:
     memory = open_memory()
-    memory.require_person()
+    person = memory.as_person(Source.CLI)
     instead = (
         None
         if text is None
         else memory.review(reference)[0].request.reworded(text=text_or_stdin(text))
     )
-    memory.approve(reference, seal, instead)
+    person.approve(reference, seal, instead)
     show(memory.say("common.approved", id=reference))
 
 
@@ -82,5 +86,5 @@ def approve(reference: str, text: str | None, seal: str | None) -> None:
 @option("reason", default="", metavar="TEXT")
 def reject(reference: str, reason: str) -> None:
     memory = open_memory()
-    memory.reject(reference, reason)
+    memory.as_person(Source.CLI).reject(reference, reason)
     show(memory.say("common.rejected", id=reference))

@@ -5,6 +5,7 @@ import sys
 import click
 
 from dshmem.cli.base import (
+    choice_of,
     command,
     json_option,
     open_memory,
@@ -14,20 +15,19 @@ from dshmem.cli.base import (
     show_json,
     workspace_option,
 )
+from dshmem.domain import intent
+from dshmem.domain.actor import Source
+from dshmem.domain.drafts import DraftKind, DraftSubject, EditorText
+from dshmem.domain.intent import Intent
+from dshmem.domain.items import Item
+from dshmem.domain.kinds import Layer, Scope, Track
+from dshmem.domain.outcome import Outcome
+from dshmem.domain.records import Preset
+from dshmem.domain.steps import AddEntry, AddNote, AppendToSection, Step
 from dshmem.domain.text import decode, one_line, trim
 from dshmem.errors import DshmemError, invalid
-from dshmem.gate import intent
-from dshmem.gate.intent import Intent, Step
-from dshmem.gate.requests import Outcome
 from dshmem.memory import Memory
-from dshmem.store.files.drafts import (
-    DraftKind,
-    DraftSubject,
-    EditorText,
-)
-from dshmem.store.formats.entries import SCOPES, TRACKS, WORKSPACE, Layer
-from dshmem.store.formats.persona import CUSTOM, PRESETS
-from dshmem.store.items import Item
+from dshmem.memory.person import Person
 from dshmem.system.disk import MAX_FILE_BYTES
 from dshmem.system.projects import locate
 
@@ -59,8 +59,8 @@ def _report(memory: Memory, outcome: Outcome) -> None:
 @click.argument("text")
 @option("title", metavar="TITLE")
 @option("section", metavar="NAME")
-@option("track", type=click.Choice(TRACKS), default="user")
-@option("scope", type=click.Choice(SCOPES), default=WORKSPACE)
+@option("track", type=choice_of(Track), default=Track.USER.value)
+@option("scope", type=choice_of(Scope), default=Scope.PROJECT.value)
 @option("tag", "tags", multiple=True, metavar="TAG")
 @workspace_option
 @preset_option
@@ -77,14 +77,13 @@ def add(
     if section is not None and (title is not None or tags):
         raise click.UsageError("--section goes with neither --title nor --tag.")
     memory, place = open_memory(), locate(workspace, preset)
-    step = Step(
-        "entry", "add", text=text_or_stdin(text), tags=tags, layer=Layer(track, scope), place=place
-    )
+    text = text_or_stdin(text)
+    step: Step = AddEntry(Layer.of(Track(track), Scope(scope)), place, text, tags)
     if title is not None:
-        step = step._replace(kind="notes", title=title)
+        step = AddNote(title, text, tags, place)
     elif section is not None:
-        step = step._replace(kind="core", id=section)
-    _report(memory, memory.apply(Intent.of(step), place))
+        step = AppendToSection(section, text)
+    _report(memory, memory.as_person(Source.CLI).apply(Intent.of(step), place))
 
 
 @command("edit", "edit Environment", "edit 20270102-0915 --title 'Deploy steps' --tag ops")
@@ -94,17 +93,17 @@ def add(
 @option("tag", "tags", multiple=True, metavar="TAG")
 def edit(reference: str, text: str | None, title: str | None, tags: tuple[str, ...]) -> None:
     memory = open_memory()
-    memory.require_person()
+    person = memory.as_person(Source.CLI)
     item = memory.item(reference)
     if text is None and title is None and not tags:
-        _edit_outside(memory, item)
+        _edit_outside(memory, person, item)
         return
     new = item.text if text is None else trim(text_or_stdin(text))
     step = intent.edit(item, title or item.title, new, tags or item.tags)
-    _report(memory, memory.apply(Intent.of(step)))
+    _report(memory, person.apply(Intent.of(step)))
 
 
-def _edit_outside(memory: Memory, item: Item) -> None:
+def _edit_outside(memory: Memory, person: Person, item: Item) -> None:
     """Goes on from an unsaved draft, unless the item has changed since that was begun."""
     subject, heading = DraftSubject(DraftKind.EDIT, item.id), item.where(memory.say)
     with memory.scratch.open_draft(subject, heading, lambda kept: kept.base == item.text) as draft:
@@ -118,7 +117,7 @@ def _edit_outside(memory: Memory, item: Item) -> None:
         tags = item.tags if values.tags is None else values.tags
         try:
             step = intent.edit(item, values.title or item.title, typed, tags)
-            outcome = memory.apply(Intent.of(step))
+            outcome = person.apply(Intent.of(step))
         except DshmemError:
             click.echo(f"{memory.say('cli.your_draft')}\n{typed}")
             raise
@@ -130,9 +129,9 @@ def _edit_outside(memory: Memory, item: Item) -> None:
 @click.argument("references", metavar="ID...", nargs=-1, required=True)
 def remove(references: tuple[str, ...]) -> None:
     memory = open_memory()
-    memory.require_person()
+    person = memory.as_person(Source.CLI)
     _report(
-        memory, memory.apply(Intent.of(*intent.remove(dict.fromkeys(map(memory.item, references)))))
+        memory, person.apply(Intent.of(*intent.remove(dict.fromkeys(map(memory.item, references)))))
     )
 
 
@@ -144,16 +143,21 @@ def remove(references: tuple[str, ...]) -> None:
     "persona off",
 )
 @click.argument(
-    "preset", type=click.Choice([*PRESETS, "on", "off"]), metavar="[PRESET]", required=False
+    "preset",
+    type=click.Choice([*map(str, Preset), "on", "off"]),
+    metavar="[PRESET]",
+    required=False,
 )
 @option("text", metavar="TEXT")
 @json_option
 def persona(preset: str | None, text: str | None, as_json: bool) -> None:
     memory = open_memory()
     if preset or text is not None:
-        chosen = None if preset in ("on", "off") else preset or CUSTOM
+        chosen = None if preset in ("on", "off") else Preset(preset or Preset.CUSTOM)
         custom = None if text is None else text_or_stdin(text)
-        memory.apply(intent.set_persona(enabled=preset != "off", preset=chosen, custom=custom))
+        memory.as_person(Source.CLI).apply(
+            intent.set_persona(enabled=preset != "off", preset=chosen, custom=custom)
+        )
     result = memory.call("persona", {"action": "get"})
     show_json(result.data) if as_json else show(result.text)
 
@@ -163,7 +167,8 @@ def persona(preset: str | None, text: str | None, as_json: bool) -> None:
 @option("session", metavar="ID")
 def undo(seqs: tuple[int, ...], session: str | None) -> None:
     memory = open_memory()
-    _report(memory, memory.undo_session(session) if session is not None else memory.undo(*seqs))
+    person = memory.as_person(Source.CLI)
+    _report(memory, person.undo_session(session) if session is not None else person.undo(*seqs))
 
 
 @command("forget", "forget 20270102-0915", "forget 9c1e44f0 --yes")
@@ -171,10 +176,10 @@ def undo(seqs: tuple[int, ...], session: str | None) -> None:
 @option("yes", "-y", is_flag=True)
 def forget(reference: str, yes: bool) -> None:
     memory = open_memory()
-    memory.require_person()
+    person = memory.as_person(Source.CLI)
     item = memory.item(reference, deleted=True)
     if not yes:
         show(one_line(item.shown, 200))
         click.confirm(memory.say("common.forget_sure"), abort=True)
-    memory.forget(item)
+    person.forget(item)
     show(memory.say("common.forgotten"))

@@ -1,5 +1,6 @@
 """Import, export and the MCP server."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -14,11 +15,13 @@ from dshmem.cli.base import (
     show_json,
     workspace_option,
 )
-from dshmem.errors import DshmemError
-from dshmem.exchange.names import Format
+from dshmem.domain.actor import Actor, Source
+from dshmem.domain.import_formats import Format
+from dshmem.errors import Code, DshmemError
 from dshmem.rendering import listings
 from dshmem.system import disk
 from dshmem.system.projects import locate, locate_beside
+from dshmem.system.shell import agent_shell_marker, refuse_in_agent_shell
 
 _PROGRESS_OVER = 500
 
@@ -51,13 +54,16 @@ def import_(
             if as_json
             else show(f"{plan.report(say, whole=True)}\n{say('cli.dry_run')}")
         )
-    plan, outcome = memory.apply_import(plan, progress=_progress)
+    if agent_shell_marker():
+        actor = Actor(Source.AGENT_SHELL, locate(), os.environ.get("DSH_SESSION_ID", ""))
+        imported = memory.as_agent(actor).submit_import(plan)
+    else:
+        imported = memory.as_person(Source.CLI).apply_import(plan, progress=_progress)
+    if not as_json:
+        return show(listings.import_text(imported, say))
+    outcome = imported.outcome
     ending = {"status": outcome.status, "seq": outcome.row and outcome.row.seq}
-    return (
-        show_json(plan.to_json() | ending)
-        if as_json
-        else show(listings.import_text(plan, outcome, say))
-    )
+    return show_json(imported.plan.to_json() | ending)
 
 
 @command(
@@ -70,7 +76,7 @@ def import_(
 @option("output", "-o", type=click.Path(), metavar="PATH")
 @workspace_option
 def export(name: str, output: str | None, workspace: str | None) -> None:
-    from dshmem.exchange.exporting import as_one_text
+    from dshmem.memory.exchanging import as_one_text
 
     memory = open_memory()
     files = memory.export(name, locate(workspace))
@@ -79,14 +85,14 @@ def export(name: str, output: str | None, workspace: str | None) -> None:
     if output is None:
         sys.stdout.buffer.write(as_one_text(files).encode(errors="replace"))
         return
-    memory.require_person()
+    refuse_in_agent_shell()
     target = Path(output)
     targets = {
         target / file if len(files) > 1 or target.is_dir() else target: text
         for file, text in files.items()
     }
     for file in filter(Path.exists, targets):
-        raise DshmemError("INVALID_INPUT", "error.exists", path=str(file))
+        raise DshmemError(Code.INVALID_INPUT, "error.exists", path=str(file))
     for file, text in targets.items():
         disk.replace(file, text.encode(errors="replace"))
         show(str(file))
@@ -96,8 +102,9 @@ def export(name: str, output: str | None, workspace: str | None) -> None:
 @workspace_option
 def mcp(workspace: str | None) -> None:
     try:
-        from dshmem.hosts.mcp import serve
+        from dshmem.hosts.mcp import new_session, serve
     except ModuleNotFoundError as error:
-        raise DshmemError("MISSING_EXTRA", "error.no_mcp", module=error.name) from None
-    # Clients start their servers with the variables of an agent's shell set. The gate still holds.
-    serve(open_memory(agent_shell=False), workspace)
+        raise DshmemError(Code.MISSING_EXTRA, "error.no_mcp", module=error.name) from None
+    memory = open_memory()
+    memory.watch()
+    serve(memory.as_agent(new_session(workspace)), workspace)

@@ -1,10 +1,11 @@
 """Commands that only read."""
 
-from functools import partial
+from collections.abc import Callable
 
 import click
 
 from dshmem.cli.base import (
+    choice_of,
     command,
     json_option,
     limit_option,
@@ -16,12 +17,25 @@ from dshmem.cli.base import (
     show_lines,
     workspace_option,
 )
+from dshmem.domain.audit import AuditFilter, AuditKind, AuditView
+from dshmem.domain.diff import as_text
+from dshmem.domain.note_line import note_line
+from dshmem.domain.place import Place
+from dshmem.domain.records import NoteInfo
 from dshmem.domain.text import fold
-from dshmem.gate.diff import as_text
-from dshmem.prompting.block import note_line
+from dshmem.memory.door import Memory
 from dshmem.rendering import listings
-from dshmem.store.ledger.audit import KINDS, Filter
-from dshmem.system.projects import locate
+from dshmem.system.projects import locate, same_project
+
+
+def _note_lines(memory: Memory, here: Place) -> Callable[[NoteInfo], str]:
+    say = memory.speaker()
+
+    def line_of(note: NoteInfo) -> str:
+        foreign = bool(note.workspace) and not same_project(Place(note.workspace), here)
+        return note_line(note, say, foreign=foreign, dated=True)
+
+    return line_of
 
 
 @command("list", "list --tag deploy", "list --entries --json")
@@ -38,7 +52,7 @@ def list_(tag: str, entries: bool, limit: int | None, as_json: bool) -> None:
     else:
         notes = [n for n in memory.notes() if not tag or wanted & set(map(fold, n.tags))][:limit]
         rows = (note.to_json() for note in notes)
-        lines = map(partial(note_line, place=here, say=memory.speaker(), dated=True), notes)
+        lines = map(_note_lines(memory, here), notes)
     show_json(list(rows)) if as_json else show_lines(lines, memory)
 
 
@@ -51,15 +65,13 @@ def search(query: tuple[str, ...], limit: int | None, as_json: bool) -> None:
     results = memory.search(" ".join(query), 8 if limit is None else limit)
     if as_json:
         return show_json(results.to_json())
-    here, say = locate(), memory.speaker()
+    line_of, say = _note_lines(memory, locate()), memory.speaker()
     heading = say(
         "model.hits" if results.total else "cli.no_hits",
         shown=len(results.hits),
         total=results.total,
     )
-    hits = (
-        f"{note_line(hit.info, here, say, dated=True)}\n  {hit.snippet}" for hit in results.hits
-    )
+    hits = (f"{line_of(hit.info)}\n  {hit.snippet}" for hit in results.hits)
     return show_lines([heading, *hits], memory)
 
 
@@ -92,7 +104,7 @@ def budgets(workspace: str | None, preset: str, as_json: bool) -> None:
 
 @command("audit", "audit --limit 20", "audit --kind external", "audit 42")
 @click.argument("seq", type=int, required=False)
-@option("kind", type=click.Choice([*KINDS, "writes"]))
+@option("kind", type=choice_of(AuditKind, AuditView))
 @option("session", default="", metavar="ID")
 @option("match", default="", metavar="TEXT")
 @limit_option
@@ -109,8 +121,10 @@ def audit(
             if as_json
             else show(f"{listings.audit_line(row)}\n{changed or row.text}")
         )
-    kind = kind or ("all" if as_json else "writes")
-    wanted = Filter("" if kind == "writes" else kind, session, match)
+    chosen: AuditKind | AuditView = AuditView.ALL if as_json else AuditView.WRITES
+    if kind:
+        chosen = AuditKind(kind) if kind in tuple(AuditKind) else AuditView(kind)
+    wanted = AuditFilter(chosen, session, match)
     rows = memory.audit(wanted, 50 if limit is None and not as_json else limit)
     return (
         show_json([row.to_json() for row in rows])

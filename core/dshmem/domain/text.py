@@ -113,3 +113,14 @@ def visible(text: str) -> str:
         return chr(0x2400 + code) if code < 0x20 else f"‹U+{code:04X}›"
 
     return _SUSPECT.sub(symbol, text)
+
+
+def truth(word: str) -> bool | None:
+    word = word.lower()
+    if word in ("true", "yes", "on", "1", "是"):
+        return True
+    return False if word in ("false", "no", "off", "0", "否") else None
+
+
+def indented(text: str) -> str:
+    return text.replace("\n", "\n  ")

@@ -4,15 +4,16 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
+from dshmem.domain.items import Item, of_note
+from dshmem.domain.place import Place
+from dshmem.domain.records import Note
 from dshmem.domain.text import decode, digest, fold, one_line
 from dshmem.exchange.incoming import IncomingNote
 from dshmem.exchange.splitting import note_sized
 from dshmem.exchange.steps import IMPORTED_DIGEST, IMPORTED_FROM
 from dshmem.store.formats.frontmatter import Document
-from dshmem.store.formats.notes import Note
-from dshmem.store.items import Item, of_note
 from dshmem.store.store import Store
-from dshmem.system.projects import Place
+from dshmem.system.projects import same_project
 
 _NUMBERED_TITLE_CHARS = 280
 _REWRITTEN_KEYS = dict.fromkeys(
@@ -46,7 +47,7 @@ class ProjectNotes:
         self._infos = [
             info
             for info in store.copies.newest_notes()
-            if info.workspace == place.workspace or place.same_project(Place(info.workspace))
+            if info.workspace == place.workspace or same_project(Place(info.workspace), place)
         ]
         self._titles = {fold(info.title) for info in self._infos}
         self._last_number: dict[str, int] = defaultdict(lambda: 1)

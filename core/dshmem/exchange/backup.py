@@ -3,15 +3,15 @@
 from pathlib import Path
 
 from dshmem.domain import times
-from dshmem.errors import Json
-from dshmem.exchange.incoming import Incoming, IncomingFile, RecallCount
-from dshmem.exchange.names import Format
+from dshmem.domain.delivery import RecallCount
+from dshmem.domain.files import FOLDERS, TOP_FILES, is_memory_path
+from dshmem.domain.import_formats import Format
+from dshmem.domain.place import Place
+from dshmem.errors import Json, newer_format
+from dshmem.exchange.incoming import Incoming, IncomingFile
 from dshmem.exchange.payloads import bad_payload
-from dshmem.store.formats.paths import FOLDERS, TOP_FILES, is_memory_path
-from dshmem.store.ledger.database import newer_format
 from dshmem.store.store import Store
 from dshmem.system import disk
-from dshmem.system.projects import Place
 
 VERSION = 1
 
@@ -64,5 +64,5 @@ def write(store: Store) -> Json:
         "version": VERSION,
         "exportedAt": times.iso(times.now()),
         "files": files,
-        "recalls": store.ledger.rows("SELECT * FROM recalls"),
+        "recalls": [[one.item_id, one.count, one.last] for one in store.recalls.all()],
     }

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
+from dshmem.domain.import_formats import Format
+from dshmem.domain.kinds import Layer
+from dshmem.domain.place import Place
 from dshmem.domain.text import trim
 from dshmem.errors import Json
 from dshmem.exchange.documents import add_sections, as_note, is_note
@@ -14,24 +17,21 @@ from dshmem.exchange.incoming import (
     Incoming,
     IncomingEntry,
     IncomingItem,
-    Section,
+    MarkdownSection,
     WhyUnread,
     tagged,
 )
 from dshmem.exchange.lines import LIST_ITEM, is_lead_in, lead_ins_after, undecorated
-from dshmem.exchange.names import Format
 from dshmem.exchange.payloads import bad_payload, markdown_in
 from dshmem.exchange.sections import sections_in
-from dshmem.store.formats.entries import GLOBAL, WORKSPACE, Layer
 from dshmem.store.formats.frontmatter import Document
-from dshmem.system.projects import Place
 
 GUIDE = re.compile(r"(?:claude|agents|gemini)\b.*\.md", re.IGNORECASE)
 INDEX_LINE = re.compile(
     r"^[ \t]*+(?:[-*+] ++)?\[([^\]\n]*+)\]\(([^):\n]+\.md)\)[ \t:：—–-]*+(.*)", re.MULTILINE
 )
 
-_LEARNED_HERE = Layer("agent", WORKSPACE)
+_LEARNED_HERE = Layer.AGENT_PROJECT
 _PERSONAL_FOLDERS = (".claude", ".codex", ".gemini")
 _ABOUT_THE_USER = ("user", "feedback")
 _SHORT_TOPIC_CHARS = 600
@@ -105,7 +105,7 @@ def read_folder(folder: Path, place: Place) -> Incoming:
 def _add_guide(files: SourceFiles, file: Path, text: str) -> None:
     folder = file.parent
     personal = folder.name in _PERSONAL_FOLDERS and real(folder.parent) == real(Path.home())
-    layer = Layer("user", GLOBAL) if personal else _LEARNED_HERE
+    layer = Layer.USER_EVERYWHERE if personal else _LEARNED_HERE
     sections = with_includes(text, file, files)
     add_sections(files.incoming, sections, layer, files.place, files.source(file))
 
@@ -122,7 +122,7 @@ def _add_index(files: SourceFiles, index: Path) -> dict[Path, list[str]]:
             file = index.parent / unquote(link[2]).replace("\0", "") if link else index
             if link and file.is_file() and not files.leads_outside(file):
                 label = link[1] if link[1] != file.name else ""
-                caption = Section("", (*section.trail, *map(undecorated, lead_ins))).caption
+                caption = MarkdownSection("", (*section.trail, *map(undecorated, lead_ins))).caption
                 said = ": ".join(filter(None, (caption, label, link[3].strip())))
                 links.setdefault(file, []).append(said)
                 continue
@@ -148,7 +148,7 @@ def _topic(text: str, stem: str, from_index: list[str], place: Place, source: st
     has_more = bool(Document(document.edited(_TOPIC_KEYS)).front_matter.strip())
     if kind in _ABOUT_THE_USER and len(body) <= _SHORT_TOPIC_CHARS and not has_more:
         fact = tagged(body or name, [kind, name])
-        return IncomingEntry(Layer("user", WORKSPACE), place, fact.text, fact.tags, source)
+        return IncomingEntry(Layer.USER_PROJECT, place, fact.text, fact.tags, source)
     return as_note(document, body, stem, place, source, kind)
 
 

@@ -5,22 +5,22 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dshmem.domain import times
+from dshmem.domain.kinds import Layer
+from dshmem.domain.limits import MAX_TITLE_CHARS
+from dshmem.domain.place import Place
 from dshmem.domain.text import one_line
 from dshmem.exchange.files import SourceFiles
 from dshmem.exchange.incoming import (
     Incoming,
     IncomingEntry,
     IncomingNote,
-    Section,
+    MarkdownSection,
     Unread,
     WhyUnread,
     tagged,
 )
 from dshmem.exchange.payloads import moment_in
-from dshmem.gate.limits import MAX_TITLE_CHARS
-from dshmem.store.formats.entries import Layer
 from dshmem.store.formats.frontmatter import Document
-from dshmem.system.projects import Place
 
 # Three words or six Chinese characters: "Never push to main" is a rule, "Feedback" is a label.
 _STATEMENT = re.compile(r"\S+\s+\S+\s+\S|[\u4e00-\u9fff]{6}")
@@ -29,7 +29,7 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def add_sections(
-    incoming: Incoming, sections: Iterable[Section], layer: Layer, place: Place, source: str
+    incoming: Incoming, sections: Iterable[MarkdownSection], layer: Layer, place: Place, source: str
 ) -> None:
     for section in sections:
         if not section.body and not _STATEMENT.search(section.trail[-1]):
@@ -38,7 +38,7 @@ def add_sections(
         whole = (
             section
             if section.body
-            else Section(section.trail[-1], section.trail[:-1], section.headings)
+            else MarkdownSection(section.trail[-1], section.trail[:-1], section.headings)
         )
         entry = IncomingEntry(layer, layer.home(place), whole.text, source=source, section=whole)
         incoming.items.append(entry)

@@ -4,6 +4,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from dshmem.domain.import_formats import Format
+from dshmem.domain.items import Item, of_entry
+from dshmem.domain.moves import title_for
+from dshmem.domain.records import Entry
 from dshmem.exchange.archived import ProjectNotes
 from dshmem.exchange.fragments import is_fragment
 from dshmem.exchange.incoming import (
@@ -11,15 +15,11 @@ from dshmem.exchange.incoming import (
     IncomingEntry,
     IncomingFile,
     IncomingNote,
-    Section,
+    MarkdownSection,
     tagged,
 )
 from dshmem.exchange.lines import bare_lines
-from dshmem.exchange.names import Format
 from dshmem.exchange.splitting import note_sized
-from dshmem.gate.moves import title_for
-from dshmem.store.formats.entries import Entry
-from dshmem.store.items import Item, of_entry
 
 
 class EarlierCopy(NamedTuple):
@@ -58,7 +58,7 @@ class EarlierImports:
         )
 
     def fragments_of(
-        self, section: Section, entries: Sequence[Entry], notes: ProjectNotes
+        self, section: MarkdownSection, entries: Sequence[Entry], notes: ProjectNotes
     ) -> list[Item]:
         """The unedited bullets and paragraphs into which release 0.1.0 cut this section."""
         if not section.headings and "\n" not in section.body:
@@ -102,7 +102,7 @@ def _copies_without_source(
     ]
 
 
-def make_up(section: Section, fragments: Sequence[Item]) -> bool:
+def make_up(section: MarkdownSection, fragments: Sequence[Item]) -> bool:
     """Whether entries among the fragments hold every line of the section."""
     held = {line for item in fragments if item.layer for line in bare_lines(item.text)}
     return held.issuperset(bare_lines(section.body))

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
+from dshmem.domain.import_formats import Format
 from dshmem.domain.page import Page
+from dshmem.domain.place import Place
 from dshmem.errors import Json
 from dshmem.exchange import backup, claude, hermes, mem0, memento
 from dshmem.exchange.formats import unknown_format
 from dshmem.exchange.fragments import texts_for_model
-from dshmem.exchange.incoming import Section
-from dshmem.exchange.names import Format
+from dshmem.exchange.incoming import MarkdownSection
 from dshmem.exchange.payloads import json_text
 from dshmem.gate.budgets import layer_usage
 from dshmem.store.contents import Contents
 from dshmem.store.store import Store
-from dshmem.system.projects import Place
 from dshmem.words import LANGUAGES, say
 
 ADAPTERS: dict[str, Callable[[Sequence[Json]], Json]] = {
@@ -32,7 +32,7 @@ def export(store: Store, name: str, place: Place) -> dict[str, str]:
         case Format.BACKUP:
             payload = backup.write(store)
         case Format.MEMENTO_EXPORT:
-            entries = contents.with_recalls(contents.entries())
+            entries = store.recalls.filled_in(contents.entries())
             payload = memento.write([entry.to_json() for entry in entries])
             payload["budgets"] = [usage.to_json() for usage in layer_usage(contents, None)]
         case Format.MEM0:
@@ -47,11 +47,11 @@ def export(store: Store, name: str, place: Place) -> dict[str, str]:
     return {f"{name}.json": json_text(payload)}
 
 
-def page_sections(page: Page) -> list[Section]:
+def page_sections(page: Page) -> list[MarkdownSection]:
     """Those that hold text. The free text at the top counts unless it is the template's."""
     templates = [Page(say(language, "model.template")).sections[0].text for language in LANGUAGES]
     return [
-        Section(section.text, (section.title,) if section.title else ())
+        MarkdownSection(section.text, (section.title,) if section.title else ())
         for section in page.sections
         if section.text and section.text not in templates
     ]

@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from dshmem.domain.import_formats import Format
+from dshmem.domain.place import Place
 from dshmem.domain.text import decode
 from dshmem.errors import DshmemError
 from dshmem.exchange.incoming import Incoming, Unread, WhyUnread
-from dshmem.exchange.names import Format
 from dshmem.exchange.payloads import MAX_MARKDOWN_BYTES, read_text
-from dshmem.system.projects import Place, locate
+from dshmem.system.projects import locate, same_project
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdc")
 _LOADED_BY_DSH = ("AGENTS.md", "CLAUDE.md")
@@ -61,7 +62,7 @@ class SourceFiles:
     def source(self, file: Path) -> str:
         """The format and the file, by which a later import knows what came from here."""
         file = real(file)
-        in_workspace = locate(self._project).same_project(self.place)
+        in_workspace = same_project(self.place, locate(self._project))
         if in_workspace and file.is_relative_to(self._project):
             file = file.relative_to(self._project)
         return f"{self._format}:{_printable(file)[-_SOURCE_PATH_CHARS:]}"
@@ -122,7 +123,7 @@ class SourceFiles:
     def _meet(self, file: Path) -> None:
         self._met.add(real(file))
         in_workspace = file.name in _LOADED_BY_DSH and real(file.parent) == self._project
-        if in_workspace and locate(file.parent).same_project(self.place):
+        if in_workspace and same_project(self.place, locate(file.parent)):
             self.incoming.loaded_by_dsh.append(file.name)
 
     def name_the_rest(self) -> None:

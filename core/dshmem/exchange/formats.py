@@ -5,22 +5,21 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dshmem.errors import DshmemError
+from dshmem.domain.import_formats import MARKDOWN_FORMATS, Format
+from dshmem.domain.kinds import Layer
+from dshmem.domain.place import Place
+from dshmem.errors import AmbiguousFormatError, Code, DshmemError
 from dshmem.exchange import backup, claude, hermes, mem0, memento
 from dshmem.exchange.documents import is_note
 from dshmem.exchange.files import is_markdown
 from dshmem.exchange.incoming import Incoming, IncomingEntry, IncomingNote
-from dshmem.exchange.names import MARKDOWN_FORMATS, Format
 from dshmem.exchange.payloads import (
     MAX_DATA_BYTES,
     MAX_MARKDOWN_BYTES,
-    bad_payload,
     check_size,
     parse_json,
     read_text,
 )
-from dshmem.store.formats.entries import WORKSPACE, Layer
-from dshmem.system.projects import Place
 
 IMPORT_FORMATS = tuple(Format)
 
@@ -47,12 +46,8 @@ class Recognised(NamedTuple):
 
 def unknown_format(name: str, known: Sequence[str]) -> DshmemError:
     return DshmemError(
-        "ADAPTER_NOT_FOUND", "error.no_format", adapterId=name, known=", ".join(known)
+        Code.ADAPTER_NOT_FOUND, "error.no_format", adapterId=name, known=", ".join(known)
     )
-
-
-def _ambiguous(where: object, choices: Sequence[str]) -> DshmemError:
-    return bad_payload("error.import_ambiguous", where, known=", ".join(choices))
 
 
 def read_path(path: Path, name: str | None, place: Place) -> Recognised:
@@ -89,9 +84,7 @@ def entries_in(name: str, payload: object) -> list[IncomingEntry]:
     entries = []
     for item in _PAYLOAD_READERS[name](payload, name, Place()).items:
         if isinstance(item, IncomingNote):
-            entries.append(
-                IncomingEntry(Layer("agent", WORKSPACE), item.place, item.text, item.tags)
-            )
+            entries.append(IncomingEntry(Layer.AGENT_PROJECT, item.place, item.text, item.tags))
         elif isinstance(item, IncomingEntry):
             entries.append(item)
     return entries
@@ -103,7 +96,7 @@ def _recognise_json(payload: Any, where: str) -> Format:
         return Format(str(named))
     if mem0.recognises(payload):
         return Format.MEM0
-    raise _ambiguous(where, IMPORT_FORMATS)
+    raise AmbiguousFormatError(where, IMPORT_FORMATS)
 
 
 def _recognise_text(text: str, file: Path) -> Format:
@@ -119,7 +112,7 @@ def _recognise_text(text: str, file: Path) -> Format:
         return Format.CLAUDE
     if name.endswith(".json"):
         parse_json(text, file)  # says where it breaks
-    raise _ambiguous(file, MARKDOWN_FORMATS)
+    raise AmbiguousFormatError(file, MARKDOWN_FORMATS)
 
 
 def _recognise_folder(folder: Path) -> Format:
@@ -135,4 +128,4 @@ def _recognise_folder(folder: Path) -> Format:
         return Format.CLAUDE
     if any(is_note(read_text(file)) for file in sorted(folder.glob("*.md"))):
         return Format.CLAUDE
-    raise _ambiguous(folder, list(_FOLDER_READERS))
+    raise AmbiguousFormatError(folder, list(_FOLDER_READERS))

@@ -7,7 +7,11 @@ is a format's bare name; that of a whole section names the file as well.
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from dshmem.exchange.incoming import Section
+from dshmem.domain.import_formats import MARKDOWN_FORMATS
+from dshmem.domain.kinds import Track
+from dshmem.domain.limits import MAX_TAG_CHARS
+from dshmem.domain.records import Entry
+from dshmem.exchange.incoming import MarkdownSection
 from dshmem.exchange.lines import (
     LIST_ITEM,
     is_file_title,
@@ -16,9 +20,6 @@ from dshmem.exchange.lines import (
     lead_ins_after,
     undecorated,
 )
-from dshmem.exchange.names import MARKDOWN_FORMATS
-from dshmem.gate.limits import MAX_TAG_CHARS
-from dshmem.store.formats.entries import Entry
 
 _SAME_IMPORT_MS = 1000
 _TOPIC_TYPES = ("user", "feedback")
@@ -27,7 +28,9 @@ _SENTENCE_ENDS = (".", "。")
 
 def is_fragment(entry: Entry) -> bool:
     """A topic of Claude Code's memory came in whole, tagged with its type and its name."""
-    is_topic = entry.layer.track == "user" and bool(entry.tags) and entry.tags[0] in _TOPIC_TYPES
+    is_topic = (
+        entry.layer.track is Track.USER and bool(entry.tags) and entry.tags[0] in _TOPIC_TYPES
+    )
     return entry.source in MARKDOWN_FORMATS and not is_topic
 
 
@@ -65,7 +68,7 @@ def _under(entry: Entry, lead_ins: list[str]) -> str:
     # A heading too long for a tag was put above the text, and its start made a tag as well.
     headings = [t for t in entry.tags if len(t) < MAX_TAG_CHARS - 1 or t not in entry.text]
     headings = [heading for heading in headings if not is_file_title(heading)]
-    caption = Section("", tuple(map(undecorated, [*headings, *lead_ins]))).caption
+    caption = MarkdownSection("", tuple(map(undecorated, [*headings, *lead_ins]))).caption
     if not caption or entry.text.startswith(f"{caption}:"):
         return entry.text
     apart = "\n" in entry.text or LIST_ITEM.match(entry.text)

@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from dshmem.domain.import_formats import Format
+from dshmem.domain.kinds import Layer
+from dshmem.domain.place import Place
 from dshmem.domain.text import trim
 from dshmem.errors import Json
 from dshmem.exchange.documents import add_note, add_sections, as_note, is_note
 from dshmem.exchange.files import SourceFiles, files_under, is_markdown
-from dshmem.exchange.incoming import Incoming, Section
+from dshmem.exchange.incoming import Incoming, MarkdownSection
 from dshmem.exchange.lines import LIST_ITEM, is_lead_in, is_pseudo_heading, undecorated
-from dshmem.exchange.names import Format
 from dshmem.exchange.payloads import bad_payload, markdown_in
 from dshmem.exchange.sections import sections_in
-from dshmem.store.formats.entries import GLOBAL, Layer
 from dshmem.store.formats.frontmatter import Document
-from dshmem.system.projects import Place
 
 FILES = {"user": "USER.md", "agent": "MEMORY.md"}
 SEPARATOR = re.compile(r"^[^\S\n]*§[^\S\n]*$", re.MULTILINE)
@@ -39,7 +39,7 @@ def _heading_level(line: str) -> int | None:
     return _PSEUDO_HEADING_LEVEL if is_pseudo_heading(line) else None
 
 
-def _between_separators(text: str) -> list[Section]:
+def _between_separators(text: str) -> list[MarkdownSection]:
     """By hand, people also put a heading or a lead-in between two separators of its own."""
     sections = []
     headings: dict[int, str] = {}
@@ -57,13 +57,15 @@ def _between_separators(text: str) -> list[Section]:
         elif is_label and is_lead_in(part) and (lead_in_used or not lead_in):
             lead_in, lead_in_used = undecorated(part), False
         else:
-            sections.append(Section(part, tuple(filter(None, [*headings.values(), lead_in]))))
+            sections.append(
+                MarkdownSection(part, tuple(filter(None, [*headings.values(), lead_in])))
+            )
             lead_in_used = True
     return sections
 
 
 def _add(incoming: Incoming, text: str, name: str, place: Place, source: str) -> None:
-    layer = Layer("user" if name.lower().startswith("user") else "agent", GLOBAL)
+    layer = Layer.USER_EVERYWHERE if name.lower().startswith("user") else Layer.AGENT_EVERYWHERE
     sections = _between_separators(text) if SEPARATOR.search(text) else sections_in(text)
     add_sections(incoming, sections, layer, place, source)
 

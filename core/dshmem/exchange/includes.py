@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dshmem.domain.text import trim
 from dshmem.exchange.files import SourceFiles, is_markdown
-from dshmem.exchange.incoming import Section, WhyUnread
+from dshmem.exchange.incoming import MarkdownSection, WhyUnread
 from dshmem.exchange.lines import is_lead_in, lead_ins_after, undecorated
 from dshmem.exchange.sections import code_lines, sections_in
 
@@ -41,7 +41,7 @@ def _references(line: str, file: Path) -> list[str]:
 
 def with_includes(
     text: str, file: Path, files: SourceFiles, within: tuple[str, ...] = (), depth: int = 0
-) -> list[Section]:
+) -> list[MarkdownSection]:
     """The sections of a file. Those of an included file stand under the line that names it."""
     sections = []
     for section in sections_in(text, within):
@@ -52,11 +52,13 @@ def with_includes(
     return sections
 
 
-def _expanded(section: Section, file: Path, files: SourceFiles, depth: int) -> list[Section]:
+def _expanded(
+    section: MarkdownSection, file: Path, files: SourceFiles, depth: int
+) -> list[MarkdownSection]:
     code = code_lines(section.body)
     kept: list[str] = []
     lead_ins: list[str] = []
-    included: list[Section] = []
+    included: list[MarkdownSection] = []
     for number, line in enumerate(section.body.split("\n")):
         references = [] if number in code else _references(line, file)
         stands_alone = bool(references and _ALONE.fullmatch(line))

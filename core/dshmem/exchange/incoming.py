@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from dshmem.domain.delivery import ForeignProposal, ForeignRow, RecallCount
+from dshmem.domain.kinds import Layer
+from dshmem.domain.limits import MAX_TAG_CHARS, MAX_TAGS, is_tag
+from dshmem.domain.place import Place
 from dshmem.domain.text import one_line
-from dshmem.gate.intent import Actor
-from dshmem.gate.limits import MAX_TAG_CHARS, MAX_TAGS, is_tag
-from dshmem.store.formats.entries import Layer
-from dshmem.store.ledger.audit import Row
-from dshmem.system.projects import Place
 
 
-class Section(NamedTuple):
+class MarkdownSection(NamedTuple):
     """A piece of a markdown file that keeps its meaning when it is read alone."""
 
     body: str
@@ -36,7 +35,7 @@ class IncomingEntry:
     text: str
     tags: tuple[str, ...] = ()
     source: str = ""
-    section: Section | None = None
+    section: MarkdownSection | None = None
     id: str = ""
     session: str = ""
     version: int = 0
@@ -85,31 +84,14 @@ class Unread(NamedTuple):
     why: WhyUnread
 
 
-class RecallCount(NamedTuple):
-    entry_id: str
-    recalls: int
-    last: int | None
-
-
-class OldProposal(NamedTuple):
-    id: str
-    text: str
-    proposer: Actor
-
-
-class OldAuditRow(NamedTuple):
-    mark: str  # by which a second import knows it
-    row: Row
-
-
 @dataclass
 class Incoming:
     items: list[IncomingItem] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     loaded_by_dsh: list[str] = field(default_factory=list)
     recalls: list[RecallCount] = field(default_factory=list)
-    proposals: list[OldProposal] = field(default_factory=list)
-    history: list[OldAuditRow] = field(default_factory=list)
+    proposals: list[ForeignProposal] = field(default_factory=list)
+    history: list[ForeignRow] = field(default_factory=list)
     budgeted: bool = True
     # Memory that was kept within these same budgets may fill them. The rest leaves half free.
     may_fill_layers: bool = False

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from dshmem.domain import times
+from dshmem.domain.import_formats import Format
+from dshmem.domain.kinds import Layer, Scope
+from dshmem.domain.place import Place
 from dshmem.errors import Json
 from dshmem.exchange.incoming import Incoming, IncomingEntry, tagged
-from dshmem.exchange.names import Format
 from dshmem.exchange.payloads import bad_payload, moment_in, text_in
-from dshmem.store.formats.entries import GLOBAL, LAYERS, WORKSPACE, Layer
-from dshmem.system.projects import Place, locate_recorded
+from dshmem.system.projects import locate_recorded
 
 _LISTS = ("facts", "results", "memories")
 
@@ -39,12 +40,12 @@ def read(payload: object, where: str, _place: Place) -> Incoming:
         text = text_in(row, "memory", f"{where} #{number}")
         metadata = row["metadata"] if isinstance(row.get("metadata"), dict) else {}
         labels = (metadata.get("category"), metadata.get("tags"), row.get("categories"))
-        layer = Layer(str(metadata.get("track")), str(metadata.get("scope")))
+        layer = Layer.named(metadata.get("track"), metadata.get("scope"))
         place = locate_recorded(
             str(metadata.get("workspace_key") or ""), str(metadata.get("agent_key") or "")
         )
-        if layer not in LAYERS or (layer.scope == WORKSPACE and not place.workspace):
-            layer = Layer("user", GLOBAL)
+        if layer is None or (layer.scope == Scope.PROJECT and not place.workspace):
+            layer = Layer.USER_EVERYWHERE
         text, tags = tagged(text, [label for value in labels for label in _listed(value)])
         incoming.items.append(
             IncomingEntry(

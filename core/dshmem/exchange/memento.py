@@ -9,26 +9,20 @@ from contextlib import closing
 from pathlib import Path
 
 from dshmem.domain import times
+from dshmem.domain.actor import Actor, Source
+from dshmem.domain.audit import AuditKind, AuditRow, Verdict
+from dshmem.domain.delivery import ForeignProposal, ForeignRow, RecallCount
+from dshmem.domain.import_formats import Format
+from dshmem.domain.intent import Action
+from dshmem.domain.kinds import Layer, Scope
+from dshmem.domain.place import Place
+from dshmem.domain.screening import masked
 from dshmem.domain.text import digest
-from dshmem.errors import DshmemError, Json
-from dshmem.exchange.incoming import (
-    Incoming,
-    IncomingEntry,
-    OldAuditRow,
-    OldProposal,
-    RecallCount,
-    tagged,
-)
-from dshmem.exchange.names import Format
+from dshmem.errors import Code, DshmemError, Json, newer_format
+from dshmem.exchange.incoming import Incoming, IncomingEntry, tagged
 from dshmem.exchange.payloads import MAX_DATA_BYTES, bad_payload, check_size, moment_in, text_in
-from dshmem.gate.intent import Actor
-from dshmem.gate.policy import PROPOSAL
-from dshmem.gate.screening import masked
-from dshmem.store.formats.entries import LAYERS, WORKSPACE, Layer
-from dshmem.store.ledger.audit import READ, REFUSED, Row
-from dshmem.store.ledger.database import newer_format
 from dshmem.system import disk
-from dshmem.system.projects import Place, locate_recorded
+from dshmem.system.projects import locate_recorded
 
 _NEWEST_SCHEMA = 4
 _COLUMNS = {
@@ -53,7 +47,7 @@ def read(payload: object, where: str, place: Place) -> Incoming:
 def _place_of(row: Json, fallback: Place) -> Place:
     workspace, preset = str(row.get("workspaceKey") or ""), str(row.get("agentKey") or "")
     place = locate_recorded(workspace, preset)
-    return place if workspace else fallback._replace(preset=place.preset)
+    return place if workspace else fallback.with_preset(place.preset)
 
 
 def _count(value: object) -> int:
@@ -68,10 +62,10 @@ def read_entries(rows: object, where: str, place: Place) -> Incoming:
     for number, row in enumerate(rows, 1):
         at = f"{where} #{number}"
         text = text_in(row, "text", at)
-        layer = Layer(text_in(row, "track", at), text_in(row, "scope", at))
+        layer = Layer.named(text_in(row, "track", at), text_in(row, "scope", at))
         tags = row.get("tags") or []
-        if layer not in LAYERS or not isinstance(tags, list):
-            expected = "tags: [...]" if layer in LAYERS else ", ".join(map(str, LAYERS))
+        if layer is None or not isinstance(tags, list):
+            expected = "tags: [...]" if layer else ", ".join(Layer)
             raise bad_payload("error.import_shape", at, expected=expected)
         entry = IncomingEntry(
             layer,
@@ -116,13 +110,13 @@ def read_database(file: Path, place: Place) -> Incoming:
         incoming = read_entries(entries, str(file), place)
         incoming.history = list(map(_audit_row, tables.get("audit", [])))
         incoming.proposals = [
-            OldProposal(
+            ForeignProposal(
                 row["id"],
                 row["text"],
-                Actor(PROPOSAL, _place_of(row, place), row["sessionId"] or ""),
+                Actor(Source.PROPOSAL, _place_of(row, place), row["sessionId"] or ""),
             )
             for row in tables.get("proposals", [])
-            if row["status"] == "pending" and row["scope"] == WORKSPACE
+            if row["status"] == "pending" and row["scope"] == Scope.PROJECT
         ]
     except (sqlite3.Error, KeyError, ValueError) as error:
         raise bad_payload("error.import_database", file, cause=str(error)) from None
@@ -137,7 +131,7 @@ def _tables(file: Path) -> dict[str, list[Json]]:
         for side in filter(Path.exists, sides):
             shutil.copyfile(side, copy.with_name(side.name))
         if stamps != list(map(disk.stamp, sides)):
-            raise DshmemError("CONFLICT", "error.keeps_changing", path=str(file))
+            raise DshmemError(Code.CONFLICT, "error.keeps_changing", path=str(file))
         with closing(sqlite3.connect(copy)) as db:
             db.row_factory = sqlite3.Row
             present = {row["name"] for row in db.execute("SELECT name FROM sqlite_master")}
@@ -150,18 +144,19 @@ def _tables(file: Path) -> dict[str, list[Json]]:
             }
 
 
-def _audit_row(old: Json) -> OldAuditRow:
-    action = old["action"]
-    kind = READ if action in ("snapshot", "recalled") else "entry"
-    row = Row(
-        ts=old["ts"],
-        action=action,
-        kind=REFUSED if action.endswith("-denied") else kind,
+def _audit_row(old: Json) -> ForeignRow:
+    action = Action(old["action"])
+    kind = AuditKind.READ if action in (Action.SNAPSHOT, Action.RECALLED) else AuditKind.ENTRY
+    row = AuditRow(
+        action,
+        AuditKind.REFUSED if action.endswith("-denied") else kind,
+        Source(old["source"] or ""),
+        Verdict(old["outcome"] or ""),
+        ts=int(old["ts"]),
+        layer=Layer.named(old["track"], old["scope"]),
         item=old["entry_id"] or "",
         session=old["sessionId"] or "",
         text=masked(old["text"] or ""),
-        via="dsh-memento",
+        via=Source.MEMENTO,
     )
-    same: Json = {key: old[key] or "" for key in ("track", "scope", "outcome", "source")}
-    row = row._replace(**same)
-    return OldAuditRow("memento:" + digest(f"{old['seq']} {old['ts']} {action}"), row)
+    return ForeignRow("memento:" + digest(f"{old['seq']} {old['ts']} {action}"), row)

@@ -6,7 +6,7 @@ from typing import Any
 
 from dshmem.domain import times
 from dshmem.domain.text import decode, line_feeds
-from dshmem.errors import DshmemError, Json
+from dshmem.errors import Code, DshmemError, Json
 
 MAX_DATA_BYTES = 256_000_000
 MAX_MARKDOWN_BYTES = 5_000_000
@@ -15,7 +15,7 @@ _EPOCH_SECONDS = range(10**9, 10**10)
 
 
 def bad_payload(key: str, where: object, /, **details: Any) -> DshmemError:
-    return DshmemError("ADAPTER_PAYLOAD", key, where=str(where), **details)
+    return DshmemError(Code.ADAPTER_PAYLOAD, key, where=str(where), **details)
 
 
 def check_size(file: Path, limit: int) -> None:
@@ -30,7 +30,7 @@ def read_text(file: Path, limit: int = MAX_MARKDOWN_BYTES) -> str:
     try:
         return decode(file.read_bytes(), str(file))
     except DshmemError as error:
-        raise DshmemError("ADAPTER_PAYLOAD", error.key, **error.details) from None
+        raise DshmemError(Code.ADAPTER_PAYLOAD, error.key, **error.details) from None
 
 
 def parse_json(text: str, where: object) -> Any:

@@ -5,6 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from dshmem.domain.files import ENTRIES
+from dshmem.domain.items import Item
+from dshmem.domain.kinds import Layer
+from dshmem.domain.limits import checked_text
+from dshmem.domain.place import Place
+from dshmem.domain.records import Entry
 from dshmem.domain.text import line_feeds, one_line, trim
 from dshmem.exchange.archived import ProjectNotes
 from dshmem.exchange.earlier import EarlierImports, make_up
@@ -21,11 +27,8 @@ from dshmem.exchange.lines import BULLET, bare_lines, undecorated
 from dshmem.exchange.plan import Fate, PlannedItem
 from dshmem.exchange.restoring import restored
 from dshmem.exchange.splitting import note_sized
-from dshmem.gate.limits import checked_text
-from dshmem.store.formats.entries import ENTRIES, Entry, Layer
-from dshmem.store.items import Item
 from dshmem.store.store import Store
-from dshmem.system.projects import Place
+from dshmem.system.projects import is_visible
 
 _TITLE_CHARS = 60
 _TITLE_PART_CHARS = 50
@@ -100,7 +103,7 @@ class Placer:
         views = [
             view
             for at, view in self._views.items()
-            if at.layer == entry.layer and at.layer.shows(entry.place, at.place)
+            if at.layer == entry.layer and is_visible(at.layer, entry.place, at.place)
         ]
         freed = sum(len(old.text) for old in replaces if old.layer)
         for view in views:
@@ -138,7 +141,9 @@ class Placer:
             visible = self._store.contents.entries(place)
             stored = [entry for entry in visible if entry.layer == layer]
             added = [
-                e.text for e in self._added if e.layer == layer and layer.shows(e.place, place)
+                e.text
+                for e in self._added
+                if e.layer == layer and is_visible(layer, e.place, place)
             ]
             used = sum(map(len, added)) + sum(len(entry.text) for entry in stored)
             texts = [*added, *texts_for_model(stored).values()]

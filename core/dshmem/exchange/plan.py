@@ -5,6 +5,12 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from dshmem.domain.delivery import ForeignRow
+from dshmem.domain.items import Item
+from dshmem.domain.kinds import Kind
+from dshmem.domain.outcome import Outcome
+from dshmem.domain.place import project_name
+from dshmem.domain.request import Request
 from dshmem.errors import Json
 from dshmem.exchange.incoming import (
     Incoming,
@@ -13,8 +19,7 @@ from dshmem.exchange.incoming import (
     IncomingItem,
     IncomingNote,
 )
-from dshmem.store.items import Item, items_in
-from dshmem.system.projects import project_name
+from dshmem.store.formats.parsing import items_in
 from dshmem.words import Say
 
 _LISTED = 200
@@ -41,14 +46,16 @@ class PlannedItem(NamedTuple):
     def item(self) -> Item:
         match self.stored_as:
             case IncomingEntry() as entry:
-                return Item("entry", "", "", entry.text, "", entry.tags, entry.layer, entry.place)
+                return Item(
+                    Kind.ENTRY, "", "", entry.text, "", entry.tags, entry.layer, entry.place
+                )
             case IncomingNote() as note:
-                return Item("notes", "", "", note.text, note.title, note.tags, None, note.place)
+                return Item(Kind.NOTES, "", "", note.text, note.title, note.tags, None, note.place)
             case IncomingFile(path, data):
                 items = items_in(path, data)
                 if len(items) > 1:
                     return items[0]._replace(title="", text="\n\n".join(i.shown for i in items))
-                return items[0] if items else Item("notes", path, path, path)
+                return items[0] if items else Item(Kind.NOTES, path, path, path)
 
     def to_json(self) -> Json:
         item = self.item
@@ -65,7 +72,7 @@ class PlannedItem(NamedTuple):
     def describe(self, say: Say) -> str:
         item = self.item
         head, text = [self.fate.label(say), item.where(say)], item.text
-        if item.kind == "notes":
+        if item.kind is Kind.NOTES:
             head += [project_name(item.place.workspace) or say("common.everywhere"), item.title]
             text = _shortened(text)
         lines = [" · ".join(filter(None, head)), text]
@@ -81,13 +88,13 @@ class ImportPlan(NamedTuple):
     format: str
     incoming: Incoming
     items: list[PlannedItem]  # one for each incoming item, in the same order
-    proposals: int
-    history: int
+    proposals: list[Request]
+    history: list[ForeignRow]
 
     def summary(self, say: Say) -> str:
         fates = Counter(item.fate for item in self.items)
         counts = {fate.value: fates[fate] for fate in Fate}
-        counts |= {"proposals": self.proposals, "history": self.history}
+        counts |= {"proposals": len(self.proposals), "history": len(self.history)}
         counts["unread"] = len(self.incoming.unread)
         parts = [say(f"exchange.count_{name}", count=n) for name, n in counts.items() if n]
         return f"{self.format}: " + ("; ".join(parts) or say("exchange.count_add", count=0))
@@ -113,9 +120,14 @@ class ImportPlan(NamedTuple):
             "items": [item.to_json() for item in self.items],
             "unread": [unread._asdict() for unread in self.incoming.unread],
             "loadedByDsh": self.incoming.loaded_by_dsh,
-            "proposals": self.proposals,
-            "history": self.history,
+            "proposals": len(self.proposals),
+            "history": len(self.history),
         }
+
+
+class Imported(NamedTuple):
+    plan: ImportPlan  # as it was applied
+    outcome: Outcome
 
 
 def _more(count: int, say: Say) -> list[str]:

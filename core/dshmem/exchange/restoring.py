@@ -1,17 +1,17 @@
 """The fate of a backup's file. What is stored is never overwritten."""
 
+from dshmem.domain.files import NOTES, id_of, kind_of
+from dshmem.domain.kinds import Kind
 from dshmem.domain.page import PAGE
+from dshmem.domain.place import Place
 from dshmem.domain.text import decode, digest, line_feeds, trim
 from dshmem.errors import DshmemError
 from dshmem.exchange.incoming import IncomingFile, IncomingNote
 from dshmem.exchange.plan import Fate, PlannedItem
 from dshmem.store.formats.frontmatter import Document
-from dshmem.store.formats.notes import NOTES, id_of
-from dshmem.store.formats.paths import kind_of
-from dshmem.store.items import items_in
+from dshmem.store.formats.parsing import items_in
 from dshmem.store.store import Store
 from dshmem.system import disk
-from dshmem.system.projects import Place
 from dshmem.words import LANGUAGES, say
 
 _STEM_CHARS = 50
@@ -27,12 +27,12 @@ def restored(store: Store, file: IncomingFile) -> PlannedItem:
     text = trim(line_feeds("\n\n".join(item.shown for item in items)).replace("\0", ""))
     if not text:
         return PlannedItem(Fate.KNOWN, file)
-    if kind_of(file.path) == "notes":
+    if kind_of(file.path) is Kind.NOTES:
         copy = _copy_of_note(store, file, items[0].title)
         is_there = disk.read(store.root, copy.path).data is not None
         return PlannedItem(Fate.KNOWN if is_there else Fate.DIFFERS, copy)
     place, name = Place(), file.path[:200]
-    if kind_of(file.path) == "entry":
+    if kind_of(file.path) is Kind.ENTRY:
         # A damaged entry comes as raw text, which still names its project.
         place = items[0].place if items[0].layer else Place(Document(text).get("workspace"))
     title = store.say("common.from_backup", path=name)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from dshmem.domain.text import one_line, trim
-from dshmem.exchange.incoming import Section
+from dshmem.exchange.incoming import MarkdownSection
 from dshmem.exchange.lines import (
     BULLET,
     LIST_ITEM,
@@ -159,14 +159,16 @@ def _chapters(body: str) -> list[_Chapter]:
     return chapters
 
 
-def sections_in(text: str, within: tuple[str, ...] = ()) -> list[Section]:
+def sections_in(text: str, within: tuple[str, ...] = ()) -> list[MarkdownSection]:
     """`within` is the trail of the line that included this text.
 
     A heading with nothing under it gives a section with no body.
     """
     document = Document(text)
     sections = (
-        [Section(trim(document.front_matter), within)] if document.front_matter.strip() else []
+        [MarkdownSection(trim(document.front_matter), within)]
+        if document.front_matter.strip()
+        else []
     )
     chapters = _chapters(document.body)
     parents: list[_Chapter] = []
@@ -181,7 +183,9 @@ def sections_in(text: str, within: tuple[str, ...] = ()) -> list[Section]:
         if following and following.level > chapter.level and only_introduces:
             continue
         if not trail:
-            sections += [Section(piece, (), headings) for piece in _loose_pieces(chapter.blocks)]
+            sections += [
+                MarkdownSection(piece, (), headings) for piece in _loose_pieces(chapter.blocks)
+            ]
         elif body or chapter.caption:
-            sections.append(Section(body, trail, headings))
+            sections.append(MarkdownSection(body, trail, headings))
     return sections

@@ -1,8 +1,8 @@
 """Cuts a text that is too large for one note."""
 
+from dshmem.domain.limits import MAX_TEXT_BYTES
 from dshmem.domain.text import trim
 from dshmem.exchange.lines import is_lead_in, lead_ins_after
-from dshmem.gate.limits import MAX_TEXT_BYTES
 
 # A character takes up to four bytes, and what is repeated above a part needs room too.
 _PART_CHARS = MAX_TEXT_BYTES // 5

@@ -1,11 +1,12 @@
 """Turns a plan into the gate's steps."""
 
+from dshmem.domain.intent import remove
+from dshmem.domain.limits import MAX_TITLE_CHARS
+from dshmem.domain.steps import AddEntry, AddNote, Provenance, RestoreFile, Step
 from dshmem.domain.text import digest, one_line
 from dshmem.exchange.incoming import IncomingEntry, IncomingFile, IncomingItem, IncomingNote
 from dshmem.exchange.plan import Fate, ImportPlan
 from dshmem.exchange.splitting import note_sized
-from dshmem.gate.intent import Step, remove
-from dshmem.gate.limits import MAX_TITLE_CHARS
 from dshmem.store.formats.frontmatter import Document
 
 # Front matter by which a later import knows its own note, and that nobody has edited it.
@@ -13,7 +14,7 @@ IMPORTED_FROM, IMPORTED_DIGEST = "imported_from", "imported_digest"
 
 
 def steps_of(plan: ImportPlan) -> list[Step]:
-    steps = []
+    steps: list[Step] = []
     for planned in plan.items:
         if planned.fate is not Fate.KNOWN:
             steps += [*remove(planned.replaces), *_adding(planned.stored_as)]
@@ -23,7 +24,7 @@ def steps_of(plan: ImportPlan) -> list[Step]:
 def _adding(item: IncomingItem) -> list[Step]:
     match item:
         case IncomingFile():
-            return [Step("file", "add", item.path, extra={"data": item.data.decode("latin-1")})]
+            return [RestoreFile(item.path, item.data)]
         case IncomingEntry():
             return [_entry_step(item)]
         case IncomingNote():
@@ -37,25 +38,11 @@ def _adding(item: IncomingItem) -> list[Step]:
             ]
 
 
-def _entry_step(entry: IncomingEntry) -> Step:
-    given = {
-        "id": entry.id,
-        "source": entry.source,
-        "session": entry.session,
-        "version": entry.version,
-        "created": entry.created,
-        "updated": entry.updated,
-    }
-    extra = {key: value for key, value in given.items() if value}
-    return Step(
-        "entry",
-        "add",
-        text=entry.text,
-        tags=entry.tags,
-        layer=entry.layer,
-        place=entry.place,
-        extra=extra,
+def _entry_step(entry: IncomingEntry) -> AddEntry:
+    provenance = Provenance(
+        entry.source, entry.id, entry.session, entry.version or 1, entry.created, entry.updated
     )
+    return AddEntry(entry.layer, entry.place, entry.text, entry.tags, provenance)
 
 
 def _note_step(note: IncomingNote, title: str, text: str) -> Step:
@@ -64,13 +51,4 @@ def _note_step(note: IncomingNote, title: str, text: str) -> Step:
         document = Document(f"---\n{front_matter}\n---\n" if front_matter else "")
         marks = {IMPORTED_FROM: note.source, IMPORTED_DIGEST: digest(text)}
         front_matter = Document(document.edited(marks)).front_matter
-    given = {
-        "source": note.source,
-        "created": note.created,
-        "updated": note.updated,
-        "front_matter": front_matter,
-    }
-    extra = {key: value for key, value in given.items() if value}
-    return Step(
-        "notes", "add", text=text, title=title, tags=note.tags, place=note.place, extra=extra
-    )
+    return AddNote(title, text, note.tags, note.place, note.created, note.updated, front_matter)

@@ -3,50 +3,44 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from dshmem.domain.page import PAGE, Page
-from dshmem.errors import DshmemError, Json
+from dshmem.domain.files import Change, kind_of
+from dshmem.domain.kinds import Kind, Layer
+from dshmem.domain.page import Page
+from dshmem.domain.place import Place
+from dshmem.domain.records import MAX_CUSTOM_CHARS, Entry, Persona
+from dshmem.domain.usage import Usage
+from dshmem.errors import Code, DshmemError
 from dshmem.store.contents import Contents
-from dshmem.store.formats.entries import LAYERS, Entry, Layer
-from dshmem.store.formats.paths import Change, Parsed, parse
-from dshmem.store.formats.persona import MAX_CUSTOM_CHARS, PERSONA, Persona
-from dshmem.system.projects import Place
+from dshmem.store.formats.parsing import Parsed, parse_file
+from dshmem.system.projects import is_visible
 
 
-class Usage(NamedTuple):
-    target: str
-    used: int
-    limit: int
-    needed: int  # what would be used after the change
-
-    @property
-    def refused(self) -> bool:
-        """A change that does not grow an over-full budget is always allowed."""
-        return self.needed > max(self.limit, self.used)
-
-    def to_json(self) -> Json:
-        track, _, scope = self.target.partition("/")
-        return {"track": track, "scope": scope or None, "used": self.used, "limit": self.limit}
+class PlacedUsage(NamedTuple):
+    usage: Usage
+    place: Place  # from which it is counted
 
 
 def _used(entries: Iterable[Entry], layer: Layer, place: Place) -> int:
-    return sum(len(e.text) for e in entries if e.layer == layer and e.visible_from(place))
+    return sum(
+        len(e.text) for e in entries if e.layer is layer and is_visible(layer, e.place, place)
+    )
 
 
 def layer_usage(contents: Contents, place: Place | None) -> list[Usage]:
     """As a session at `place` sees it or, with no place, all workspaces and presets together."""
     entries, settings = contents.entries(place), contents.settings()
-    sizes = {layer: sum(len(e.text) for e in entries if e.layer == layer) for layer in LAYERS}
-    return [Usage(str(layer), used, settings.budget(layer), used) for layer, used in sizes.items()]
+    sizes = {layer: sum(len(e.text) for e in entries if e.layer == layer) for layer in Layer}
+    return [Usage(layer, used, settings.budget(layer), used) for layer, used in sizes.items()]
 
 
 def page_usage(contents: Contents) -> Usage:
     size = contents.page().size
-    return Usage("core", size, contents.settings()["budgets.core"], size)
+    return Usage(Kind.CORE, size, contents.settings().core_budget, size)
 
 
 def _parsed(path: str, data: bytes | None) -> Parsed:
     try:
-        return parse(path, data)
+        return parse_file(path, data)
     except DshmemError:
         return None
 
@@ -57,41 +51,43 @@ def _size(parsed: Parsed) -> int:
     return parsed.size if isinstance(parsed, Page) else 0
 
 
-def usage_after(
-    contents: Contents, changes: list[Change], preset: str
-) -> list[tuple[Usage, Place]]:
-    """Every budget that the changes touch, with the place from which it is counted."""
+def usage_after(contents: Contents, changes: Iterable[Change], preset: str) -> list[PlacedUsage]:
+    """Every budget that the changes touch."""
     settings = contents.settings()
-    limits = {PAGE: ("core", settings["budgets.core"]), PERSONA: ("persona", MAX_CUSTOM_CHARS)}
+    limits = {Kind.CORE: settings.core_budget, Kind.PERSONA: MAX_CUSTOM_CHARS}
     usages = []
-    gone: list[Entry] = []
-    come: list[Entry] = []
-    for path, old, new in changes:
-        if path.startswith("notes/"):
+    removed: list[Entry] = []
+    added: list[Entry] = []
+    for change in changes:
+        kind = kind_of(change.path)
+        if kind is Kind.NOTES:
             continue
-        before, after = _parsed(path, old), _parsed(path, new)
-        if path in limits:
-            target, limit = limits[path]
+        before, after = _parsed(change.path, change.before), _parsed(change.path, change.after)
+        if kind in limits:
             # Mending a damaged file is never refused.
             used = _size(before if before is not None else after)
-            usages.append((Usage(target, used, limit, _size(after)), Place()))
-        gone += [before] if isinstance(before, Entry) else []
-        come += [after] if isinstance(after, Entry) else []
-    views = {(e.layer, e.place._replace(preset=e.place.preset or preset)): 0 for e in come + gone}
-    for layer, place in views:
+            usages.append(PlacedUsage(Usage(kind, used, limits[kind], _size(after)), Place()))
+        if isinstance(before, Entry):
+            removed.append(before)
+        if isinstance(after, Entry):
+            added.append(after)
+    views = ((e.layer, e.place.with_preset(e.place.preset or preset)) for e in added + removed)
+    for layer, place in dict.fromkeys(views):
         used = _used(contents.entries(), layer, place)
-        needed = used - _used(gone, layer, place) + _used(come, layer, place)
-        usages.append((Usage(str(layer), used, settings.budget(layer), needed), place))
+        needed = used - _used(removed, layer, place) + _used(added, layer, place)
+        usages.append(PlacedUsage(Usage(layer, used, settings.budget(layer), needed), place))
     return usages
 
 
 def over_budget(contents: Contents, usage: Usage, place: Place) -> DshmemError:
     """Lists what fills the budget, so that a model can make room in one step."""
-    if usage.target == "core":
+    if usage.target is Kind.CORE:
         held = [f"## {s.title} ({len(s.text)})" for s in contents.page().sections[1:]]
     else:
-        held = [e.text for e in contents.entries(place) if str(e.layer) == usage.target]
-    key = "error.budget_layer" if "/" in usage.target else f"error.budget_{usage.target}"
+        held = [e.text for e in contents.entries(place) if e.layer is usage.target]
+    key = (
+        "error.budget_layer" if isinstance(usage.target, Layer) else f"error.budget_{usage.target}"
+    )
     listing = "".join(f"\n- {line}" for line in held)
     details = {**usage.to_json(), "needed": usage.needed, "listing": listing}
-    return DshmemError("BUDGET_EXCEEDED", key, **details)
+    return DshmemError(Code.BUDGET_EXCEEDED, key, **details)

@@ -1,9 +1,10 @@
 """The files as they would be after a change, laid over the files as they are."""
 
 from dshmem.domain import times
+from dshmem.domain.actor import Actor
+from dshmem.domain.files import Change
+from dshmem.domain.items import Item
 from dshmem.domain.text import decode, encode
-from dshmem.gate.intent import Actor
-from dshmem.store.formats.paths import Change
 from dshmem.store.store import Store
 from dshmem.system import disk
 
@@ -13,7 +14,7 @@ class Draft:
         self.store = store
         self.actor = actor
         # What the change destroys. An approval holds only while this is what it was.
-        self.overwritten: list[str] = []
+        self.overwritten: list[Item] = []
         self._found: dict[str, bytes | None] = {}
         self._written: dict[str, bytes | None] = {}
         self._moment = 0

@@ -1,23 +1,28 @@
 """From an intent to the exact changes that it would make."""
 
-import json
+from collections.abc import Sequence
 from functools import cached_property
 
-from dshmem.domain.text import digest, fold, one_line
-from dshmem.errors import DshmemError, invalid, not_found
-from dshmem.gate.budgets import Usage, over_budget, usage_after
+from msgspec.structs import replace
+
+from dshmem.domain.actor import Actor
+from dshmem.domain.audit import AuditKind, AuditRow, Verdict
+from dshmem.domain.files import Change, kind_of
+from dshmem.domain.intent import Intent
+from dshmem.domain.items import Effect
+from dshmem.domain.kinds import Kind
+from dshmem.domain.limits import MAX_BATCH
+from dshmem.domain.steps import RestoreFile
+from dshmem.domain.usage import Usage
+from dshmem.errors import DshmemError, invalid
+from dshmem.gate.budgets import PlacedUsage, over_budget, usage_after
 from dshmem.gate.draft import Draft
-from dshmem.gate.intent import Actor, Intent, Step
-from dshmem.gate.limits import MAX_BATCH, checked_string
-from dshmem.gate.planners import checked_layer, plan_step
-from dshmem.store.contents import ambiguous
-from dshmem.store.formats.paths import parse
-from dshmem.store.items import Effect, effects_of
-from dshmem.store.ledger.audit import Row
+from dshmem.gate.planners import plan_step
+from dshmem.store.formats.parsing import effects_of, parse_file
 from dshmem.store.store import Store
-from dshmem.system.projects import Place
 
 _AUDIT_CHARS = 4000
+_DESCRIBED_FILES = 50
 
 
 class Plan:
@@ -34,44 +39,36 @@ class Plan:
 
     @cached_property
     def seal(self) -> str:
-        """Names the diff. Changes that leave its target alone, such as appends, keep the seal."""
-        return digest(json.dumps([self.intent.steps, self._overwritten]))
+        return self.intent.seal(self._overwritten)
 
     @cached_property
-    def _usages(self) -> list[tuple[Usage, Place]]:
+    def _usages(self) -> list[PlacedUsage]:
         return usage_after(self._contents, self.changes, self.actor.place.preset)
 
     @property
     def usages(self) -> list[Usage]:
-        return [usage for usage, _ in self._usages]
+        return [placed.usage for placed in self._usages]
 
     def budget_error(self) -> DshmemError | None:
-        for usage, place in self._usages if self.intent.budgeted else ():
-            if usage.refused:
-                return over_budget(self._contents, usage, place)
+        for placed in self._usages if self.intent.budgeted else ():
+            if placed.usage.refused:
+                return over_budget(self._contents, placed.usage, placed.place)
         return None
 
-    def row(self, outcome: str) -> Row:
-        """The audit row, which names the item that the change leaves behind."""
-        actor = self.actor
-        row = Row(action=self.intent.action, outcome=outcome, source=actor.source)
-        row = row._replace(session=actor.session, workspace=actor.place.workspace)
-        effects = list(effects_of(self.changes[-50:]))
-        if not effects:
-            return row._replace(kind="entry")
-        item = effects[-1].item
-        track, scope = item.layer or ("", "")
-        text = "\n".join(map(summary, [e for e in effects if e.after] or effects))[:_AUDIT_CHARS]
-        return row._replace(kind=item.kind, item=item.id, track=track, scope=scope, text=text)
+    def row(self, outcome: Verdict) -> AuditRow:
+        row = AuditRow.by(self.actor, self.intent.action, AuditKind.ENTRY, outcome)
+        return described(row, self.changes)
 
 
-def summary(effect: Effect) -> str:
-    item = effect.item
-    if item.kind == "entry":
-        return item.text
-    if item.kind == "notes":
-        return f"{item.title}\n{item.text[:300]}".lstrip()
-    return effect.new_text or Effect(effect.after, effect.before).new_text or item.shown
+def described(row: AuditRow, changes: Sequence[Change]) -> AuditRow:
+    """The row, naming the item that the changes leave behind."""
+    effects = list(effects_of(changes[-_DESCRIBED_FILES:]))
+    if not effects:
+        return row
+    item = effects[-1].item
+    telling = [effect for effect in effects if effect.after] or effects
+    text = "\n".join(effect.summary for effect in telling)[:_AUDIT_CHARS]
+    return replace(row, kind=AuditKind(item.kind), item=item.id, layer=item.layer, text=text)
 
 
 def make_plan(store: Store, intent: Intent, actor: Actor) -> Plan:
@@ -81,34 +78,11 @@ def make_plan(store: Store, intent: Intent, actor: Actor) -> Plan:
     for step in intent.steps:
         plan_step(draft, step)
     plan = Plan(draft, intent)
-    restored = {step.id for step in intent.steps if step.kind == "file"}
-    for path, _, after in plan.changes:
-        if not path.startswith("notes/") and path not in restored:
+    restored = {step.path for step in intent.steps if isinstance(step, RestoreFile)}
+    for change in plan.changes:
+        if kind_of(change.path) is not Kind.NOTES and change.path not in restored:
             try:
-                parse(path, after)
+                parse_file(change.path, change.after)
             except DshmemError as error:
                 raise invalid("error.would_damage", cause=error.message("en")) from None
     return plan
-
-
-def pinned(store: Store, intent: Intent) -> Intent:
-    """Turn each `match` into an id, so that a request keeps its target while it waits."""
-    steps = [step if step.match is None else _pinned(store, step) for step in intent.steps]
-    matched = [new.id for old, new in zip(intent.steps, steps, strict=True) if old.match]
-    if len(set(matched)) < len(matched):
-        raise invalid("error.same_match")
-    return intent._replace(steps=steps)
-
-
-def _pinned(store: Store, step: Step) -> Step:
-    layer, match = checked_layer(step.layer), checked_string(step.match, "match")
-    if not match.strip():
-        raise invalid("error.empty", name="match")
-    visible = [e for e in store.contents.entries(step.place) if e.layer == layer]
-    wanted = fold(one_line(match))
-    found = [entry for entry in visible if wanted in fold(one_line(entry.text))]
-    if len(found) > 1:
-        raise ambiguous(match, [one_line(entry.text, 200) for entry in found])
-    if not found:
-        raise not_found("error.no_match", track=layer.track, scope=layer.scope, match=match[:200])
-    return Step(step.kind, step.verb, found[0].id, step.text, tags=step.tags)

@@ -1,24 +1,38 @@
 """Undo: the inverse of a change, merged into whatever has happened since."""
 
-import json
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
+from dshmem.domain.actor import Actor, Source
+from dshmem.domain.audit import (
+    AuditFilter,
+    AuditRow,
+    FlagChange,
+    Kept,
+    Proposed,
+    Rejected,
+    RowFlag,
+    SideEffect,
+    Undid,
+    Verdict,
+)
+from dshmem.domain.diff import merge
+from dshmem.domain.files import CONFIG, Change, kind_of
+from dshmem.domain.intent import Action, Intent
+from dshmem.domain.kinds import Kind
+from dshmem.domain.outcome import Outcome
 from dshmem.domain.page import PAGE
+from dshmem.domain.request import Request
 from dshmem.domain.text import decode
 from dshmem.errors import conflict, invalid
-from dshmem.gate.diff import merge
 from dshmem.gate.draft import Draft
 from dshmem.gate.gate import Gate, new_gesture
-from dshmem.gate.intent import Actor, Intent
 from dshmem.gate.plan import Plan
-from dshmem.gate.requests import Outcome
-from dshmem.store.files.journal import Commit
 from dshmem.store.formats.frontmatter import Document
-from dshmem.store.formats.paths import Change, kind_of
-from dshmem.store.formats.settings import CONFIG
-from dshmem.store.ledger.audit import REFUSED, Filter, Row
+from dshmem.store.store import Store
 
-_INDIVISIBLE = ("consolidate", "move")  # half of one of these would lose the text
+_INDIVISIBLE = (Action.CONSOLIDATE, Action.MOVE)  # half of one of these would lose the text
 _STAMPS = ("updated", "version", "session")
 
 
@@ -29,7 +43,7 @@ def _revert(draft: Draft, change: Change) -> None:
         return
     sides = (change.after, current, change.before)
     merged = None
-    if None not in sides or kind_of(path) in ("core", "settings"):
+    if None not in sides or kind_of(path) in (Kind.CORE, Kind.SETTINGS):
         base, now, wanted = (decode(side or b"", path) for side in sides)
         if path not in (PAGE, CONFIG):
             # Every edit changes these, and they must not make two edits collide.
@@ -41,87 +55,93 @@ def _revert(draft: Draft, change: Change) -> None:
     draft.write_text(path, merged)
 
 
+class _Reversal:
+    """Gathers what taking back some rows does to files, flags and the queue."""
+
+    def __init__(self, store: Store, via: Source) -> None:
+        self.draft = Draft(store, Actor(via))
+        self.flags: list[FlagChange] = []
+        self.enqueue: list[Request] = []
+        self.dequeue: list[str] = []
+
+    def take_back(self, row: AuditRow, path: str | None) -> None:
+        only = None if row.action in _INDIVISIBLE else path
+        changes = self.draft.store.audit.changes(row.seq, path=only)
+        if row.undone:
+            raise conflict("error.already_undone", seq=row.seq)
+        if not (changes or row.side_effect):
+            raise invalid("error.cannot_undo", seq=row.seq)
+        for change in reversed(changes):
+            _revert(self.draft, change)
+        if len(changes) >= row.files or not only:
+            self.flags.append(FlagChange(row.seq, RowFlag.UNDONE, True))
+            self.flags.append(FlagChange(row.seq, RowFlag.UNREVIEWED, False))
+            self._take_back_side_effect(row.side_effect)
+
+    def _take_back_side_effect(self, side_effect: SideEffect | None) -> None:
+        match side_effect:
+            case Rejected(request):
+                self.enqueue.append(request)
+            case Kept(seqs):
+                self.flags += [FlagChange(seq, RowFlag.UNREVIEWED, True) for seq in seqs]
+            case Undid(flags):
+                undone = (change for change in flags if change.flag is RowFlag.UNDONE)
+                self.flags += [replace(change, value=not change.value) for change in undone]
+            case Proposed(request_ids):
+                self.dequeue += request_ids
+
+
 class Undo:
-    def __init__(self, gate: Gate) -> None:
-        self._gate, self._store = gate, gate.store
+    """By a person at one front end."""
 
-    def rows(self, seqs: Sequence[int], via: str, path: str | None = None) -> Outcome:
+    def __init__(self, gate: Gate, via: Source) -> None:
+        self._gate, self._audit, self._via = gate, gate.store.audit, via
+
+    def rows(self, seqs: Sequence[int], path: str | None = None) -> Outcome:
         """Take back audit rows, all or none. With a path, only what they did to that file."""
-        audit = self._store.audit
-        return self._gate.exclusively(
-            lambda: self._undo(
-                [audit.get(seq) for seq in sorted(seqs, reverse=True)], via, new_gesture(), path
-            )
-        )
 
-    def last(self, via: str) -> Outcome:
+        def work() -> Outcome:
+            rows = [self._audit.get(seq) for seq in sorted(set(seqs), reverse=True)]
+            return self._undo(rows, new_gesture(), path)
+
+        return self._gate.exclusively(work)
+
+    def last(self) -> Outcome:
         """Take back the person's latest action. Repeating this goes further back."""
 
         def work() -> Outcome:
-            if rows := self._store.audit.last_gesture():
-                return self._undo(rows, via, "")
+            if rows := self._audit.last_gesture():
+                return self._undo(rows, "")
             raise invalid("error.nothing_to_undo")
 
         return self._gate.exclusively(work)
 
-    def session(self, session: str, via: str) -> Outcome:
-        rows = self._store.audit.newest(Filter(session=session)) if session else ()
+    def session(self, session: str) -> Outcome:
+        rows = self._audit.newest(AuditFilter(session=session)) if session else ()
         seqs = [row.seq for row in rows if row.files and not row.undone]
         if not seqs:
             raise invalid("error.nothing_to_undo")
-        return self.rows(seqs, via)
+        return self.rows(seqs)
 
-    def _undo(self, rows: list[Row], via: str, gesture: str, path: str | None = None) -> Outcome:
-        draft, commit = Draft(self._store, Actor(via)), Commit(Row())
+    def _undo(self, rows: list[AuditRow], gesture: str, path: str | None = None) -> Outcome:
+        reversal = _Reversal(self._gate.store, self._via)
         for row in rows:
-            only = None if row.action in _INDIVISIBLE else path
-            changes = self._store.audit.changes(row.seq, path=only)
-            if row.undone:
-                raise conflict("error.already_undone", seq=row.seq)
-            if not (changes or row.detail):
-                raise invalid("error.cannot_undo", seq=row.seq)
-            for change in reversed(changes):
-                _revert(draft, change)
-            if len(changes) >= row.files or not only:
-                commit.flags += [("undone", row.seq, 1), ("unreviewed", row.seq, 0)]
-                self._restore_queue_and_flags(row, commit)
-        plan = Plan(draft, Intent("undo", ()))
-        self._check(plan)
-        described = plan.row("saved") if plan.changes else rows[0]
-        commit.changes = plan.changes
-        commit.row = Row(
-            action="undo",
-            kind=described.kind if plan.changes else "entry",
-            outcome="saved",
-            source=via,
-            via=via,
+            reversal.take_back(row, path)
+        plan = self._gate.checked(Plan(reversal.draft, Intent(Action.UNDO, ())))
+        row = replace(
+            plan.row(Verdict.SAVED),
+            via=self._via,
             gesture=gesture,
-            item=described.item,
-            track=described.track,
-            scope=described.scope,
             text=rows[0].text,
             reason=" ".join(f"#{row.seq}" for row in rows[:20]),
-            detail=json.dumps(commit.flags) if plan.changes else "",
+            side_effect=Undid(tuple(reversal.flags)) if plan.changes else None,
         )
-        return self._gate.commit(commit)
-
-    def _check(self, plan: Plan) -> None:
-        if plan.changes and all(change.path != CONFIG for change in plan.changes):
-            self._gate.check_settings()
-        if error := plan.budget_error():
-            raise error
-
-    def _restore_queue_and_flags(self, row: Row, commit: Commit) -> None:
-        if not row.detail:
-            return
-        if row.kind == REFUSED:
-            commit.enqueue.append(json.loads(row.detail))
-        elif row.action == "keep":
-            commit.flags += [("unreviewed", int(seq), 1) for seq in row.detail.split()]
-        elif row.action == "undo":
-            flags = json.loads(row.detail)
-            commit.flags += [
-                (flag, seq, 1 - value) for flag, seq, value in flags if flag == "undone"
-            ]
-        elif row.action == "import":
-            commit.resolve += row.detail.split()
+        if not plan.changes:
+            row = replace(row, item=rows[0].item, layer=rows[0].layer)
+        return self._gate.commit(
+            row,
+            plan.changes,
+            enqueue=reversal.enqueue,
+            dequeue=reversal.dequeue,
+            flags=reversal.flags,
+        )

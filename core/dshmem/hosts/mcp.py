@@ -16,14 +16,14 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPDeprecationWarning, MCPError
 
 from dshmem import __version__
+from dshmem.domain.actor import Actor, Source
+from dshmem.domain.place import Place
+from dshmem.domain.screening import masked
 from dshmem.domain.text import one_line
+from dshmem.domain.tool_schemas import READ_ONLY, definitions
 from dshmem.errors import DshmemError
-from dshmem.gate.intent import Actor
-from dshmem.gate.policy import MCP
-from dshmem.gate.screening import masked
-from dshmem.memory import Memory
-from dshmem.prompting.schemas import READ_ONLY, definitions
-from dshmem.system.projects import Place, locate
+from dshmem.memory import Agent
+from dshmem.system.projects import locate
 
 BLOCK_URI = "dshmem://memory"
 _ROOTS_SECONDS = 5
@@ -32,9 +32,8 @@ Context = ServerRequestContext[Any]
 
 
 class _Handlers:
-    def __init__(self, memory: Memory, workspace: str | None) -> None:
-        self._memory, self._workspace = memory, workspace
-        self._session = f"mcp-{os.urandom(6).hex()}"
+    def __init__(self, agent: Agent, workspace: str | None) -> None:
+        self._agent, self._workspace = agent, workspace
 
     async def _place(
         self, context: Context, params: types.InputResponseRequestParams
@@ -53,7 +52,7 @@ class _Handlers:
         return locate(url2pathname(urlparse(str(roots[0].uri)).path) if roots else None)
 
     async def list_tools(self, _context: Context, _params: object) -> types.ListToolsResult:
-        enabled = self._memory.settings().enabled
+        enabled = self._agent.settings().enabled
         tools = [
             types.Tool(
                 name=tool["name"],
@@ -63,7 +62,7 @@ class _Handlers:
                     read_only_hint=tool["name"] in READ_ONLY, open_world_hint=False
                 ),
             )
-            for tool in (definitions(self._memory.say) if enabled else [])
+            for tool in (definitions(self._agent.say) if enabled else [])
         ]
         return types.ListToolsResult(tools=tools)
 
@@ -75,21 +74,15 @@ class _Handlers:
             return _ask_for_roots()
         client = context.session.client_params
         name = masked(one_line(client.client_info.name, 60)) if client else ""
-        memory, actor = self._memory, Actor(MCP, place, self._session, client=name)
-        gone = threading.Event()
+        agent, gone = self._agent.at(place, name), threading.Event()
 
         def call() -> str:
-            result = memory.start_call(params.name, params.arguments or {}, actor)
-            return (
-                memory.decision(result.request.id, actor, cancelled=gone.is_set)
-                if result.request
-                else result
-            ).text
+            return agent.settle(agent.call(params.name, params.arguments or {}), gone.is_set).text
 
         try:
             text, failed = await anyio.to_thread.run_sync(call, abandon_on_cancel=True), False
         except DshmemError as error:
-            text, failed = memory.explain(error), True
+            text, failed = agent.explain(error), True
         finally:
             gone.set()
         return types.CallToolResult(
@@ -97,7 +90,7 @@ class _Handlers:
         )
 
     async def list_resources(self, _context: Context, _params: object) -> types.ListResourcesResult:
-        about = self._memory.say("model.resource")
+        about = self._agent.say("model.resource")
         block = types.Resource(
             uri=BLOCK_URI, name="memory", description=about, mime_type="text/markdown"
         )
@@ -111,22 +104,26 @@ class _Handlers:
         place = await self._place(context, params)
         if place is None:
             return _ask_for_roots()
-        block = await anyio.to_thread.run_sync(self._memory.prompt, place)
+        block = await anyio.to_thread.run_sync(self._agent.at(place).prompt)
         text = types.TextResourceContents(uri=BLOCK_URI, mime_type="text/markdown", text=block.text)
         return types.ReadResourceResult(contents=[text])
 
     def instructions(self) -> str:
-        return self._memory.step(Actor(MCP, locate(self._workspace), self._session)).block
+        return self._agent.step().block
 
 
 def _ask_for_roots() -> types.InputRequiredResult:
     return types.InputRequiredResult(input_requests={"roots": types.ListRootsRequest()})
 
 
-def serve(memory: Memory, workspace: str | None) -> None:
+def new_session(workspace: str | None) -> Actor:
+    return Actor(Source.MCP, locate(workspace), f"mcp-{os.urandom(6).hex()}")
+
+
+def serve(agent: Agent, workspace: str | None) -> None:
     # Roots are on their way out of the protocol, but today's clients still name their project so.
     warnings.simplefilter("ignore", MCPDeprecationWarning)
-    handlers = _Handlers(memory, workspace)
+    handlers = _Handlers(agent, workspace)
     server = Server(
         "dshmem",
         version=__version__,
@@ -136,7 +133,6 @@ def serve(memory: Memory, workspace: str | None) -> None:
         on_list_resources=handlers.list_resources,
         on_read_resource=handlers.read_resource,
     )
-    memory.watch()
 
     async def run() -> None:
         async with stdio_server() as (reading, writing):

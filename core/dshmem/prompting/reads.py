@@ -1,45 +1,29 @@
 """The tools that only read."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from msgspec.structs import replace
 
 from dshmem.domain import times
-from dshmem.domain.text import fold
+from dshmem.domain.actor import Actor
+from dshmem.domain.audit import AuditKind, AuditRow, Verdict
+from dshmem.domain.intent import Action
+from dshmem.domain.limits import checked_text
+from dshmem.domain.note_line import note_line
+from dshmem.domain.outcome import EntryMatches, Result, Status
+from dshmem.domain.place import Place
+from dshmem.domain.records import NoteInfo, Preset
+from dshmem.domain.screening import masked
+from dshmem.domain.sessions import History
+from dshmem.domain.snippets import snippet
+from dshmem.domain.text import fold, indented
 from dshmem.errors import Json, invalid
-from dshmem.gate.intent import Actor
-from dshmem.gate.limits import checked_text
-from dshmem.gate.screening import masked
-from dshmem.prompting.block import indented, note_line
+from dshmem.exchange.fragments import texts_for_model
 from dshmem.search.archive import Archive
-from dshmem.search.snippets import snippet
 from dshmem.search.terms import checked_query
-from dshmem.store.formats.entries import Entry
-from dshmem.store.formats.persona import PRESETS
-from dshmem.store.ledger.audit import READ, Row
 from dshmem.store.store import Store
-from dshmem.system.projects import Place
+from dshmem.system.projects import same_project
 
 MAX_ENTRIES = 1000
 READ_CHARS = 8000
-
-
-class PastSession(NamedTuple):
-    id: str
-    created: int
-    texts: Sequence[str]
-
-
-# Given a query and how many sessions to return, newest first. Only dsh has a history.
-History = Callable[[str, int], Sequence[PastSession]]
-
-
-class Matches(NamedTuple):
-    entries: list[Entry]
-    total: int
-
-    def to_json(self) -> Json:
-        entries = [entry.to_json() for entry in self.entries]
-        return {"entries": entries, "total": self.total, "truncated": self.total > len(entries)}
 
 
 def _limit(arguments: Json, name: str, default: int, most: int) -> int:
@@ -50,7 +34,7 @@ class Reads:
     def __init__(self, store: Store, archive: Archive) -> None:
         self._store, self._archive, self._say = store, archive, store.say
 
-    def query(self, wanted: Json, actor: Actor, place: Place | None) -> Matches:
+    def query(self, wanted: Json, actor: Actor, place: Place | None) -> EntryMatches:
         """Entries by recall count, then recency. Each one returned counts a recall."""
         contents, text = self._store.contents, checked_query(wanted.get("text") or "")
         # Every word, in any order, which includes every match of the whole text.
@@ -64,23 +48,21 @@ class Reads:
             and all(map(fold(" ".join((entry.text, *entry.tags))).__contains__, words))
         ]
         entries = sorted(
-            contents.with_recalls(entries), key=lambda e: (-e.recall_count, -e.updated)
+            self._store.recalls.filled_in(entries), key=lambda e: (-e.recall_count, -e.updated)
         )
         shown = entries[
-            : _limit(wanted, "limit", contents.settings()["maxEntriesPerQuery"], MAX_ENTRIES)
+            : _limit(wanted, "limit", contents.settings().max_entries_per_query, MAX_ENTRIES)
         ]
         if self._store.writable:
             with self._store.ledger.transaction():
-                contents.count_recalls(shown)
+                self._store.recalls.count(entry.id for entry in shown)
                 self._log_recall(actor, text)
-        return Matches(contents.with_recalls(shown), len(entries))
+        return EntryMatches(self._store.recalls.filled_in(shown), len(entries))
 
     def _log_recall(self, actor: Actor, text: str, item: str = "") -> None:
         if actor.session and self._store.writable:
-            row = Row(action="recalled", kind=READ, source=actor.source, session=actor.session)
-            self._store.audit.add(
-                row._replace(text=masked(text), item=item, workspace=actor.place.workspace)
-            )
+            row = AuditRow.by(actor, Action.RECALLED, AuditKind.READ, Verdict.OK)
+            self._store.audit.add(replace(row, text=masked(text), item=item))
 
     def _counted(self, name: str, lines: list[str], total: int) -> str:
         heading = self._say(
@@ -88,75 +70,78 @@ class Reads:
         )
         return "\n".join([heading, *lines])
 
-    def entries_text(self, matches: Matches) -> str:
-        lines = [f"- [{entry.layer}] {indented(entry.text)}" for entry in matches.entries]
+    def _note_line(self, note: NoteInfo, actor: Actor) -> str:
+        foreign = bool(note.workspace) and not same_project(Place(note.workspace), actor.place)
+        return note_line(note, self._say, foreign=foreign, dated=True)
+
+    def _entries_text(self, matches: EntryMatches, actor: Actor) -> str:
+        texts = texts_for_model(self._store.contents.entries(actor.place))
+        lines = [
+            f"- [{entry.layer}] {indented(texts.get(entry.id, entry.text))}"
+            for entry in matches.entries
+        ]
         return self._counted("entries", lines, matches.total)
 
-    def memory(self, arguments: Json, actor: Actor) -> tuple[str, Json]:
+    def memory(self, arguments: Json, actor: Actor) -> Result:
         matches = self.query(arguments, actor, actor.place)
-        return self.entries_text(matches), matches.to_json()
+        return Result(Status.OK, self._entries_text(matches, actor), matches.to_json())
 
-    def memory_recall(
-        self, arguments: Json, actor: Actor, history: History | None
-    ) -> tuple[str, Json]:
+    def memory_recall(self, arguments: Json, actor: Actor, history: History | None) -> Result:
         query, settings = checked_text(arguments["query"], "query"), self._store.contents.settings()
         wanted = {"text": query, "limit": arguments.get("memoryLimit") or 10}
         matches = self.query(wanted, actor, actor.place)
-        limit = _limit(arguments, "historyLimit", settings["recall.historyLimitDefault"], 100)
+        limit = _limit(arguments, "historyLimit", settings.history_limit, 100)
         sessions = history(query, limit) if history else []
         lines = []
         for session in sessions:
             found = [
-                snippet(masked(text), [fold(query)], settings["recall.snippetChars"])
+                snippet(masked(text), [fold(query)], settings.history_snippet_chars)
                 for text in session.texts
             ]
-            found = list(dict.fromkeys(found))[: settings["recall.snippetCap"]]
+            found = list(dict.fromkeys(found))[: settings.history_snippets]
             lines.append("\n  ".join([f"- {session.id} ({times.local(session.created)})", *found]))
         past = (
             self._counted("sessions", lines, len(lines))
             if history
             else self._say("model.no_history")
         )
-        return f"{self.entries_text(matches)}\n\n{past}", matches.to_json()
+        return Result(
+            Status.OK, f"{self._entries_text(matches, actor)}\n\n{past}", matches.to_json()
+        )
 
-    def memory_search(self, arguments: Json, actor: Actor) -> tuple[str, Json]:
+    def memory_search(self, arguments: Json, actor: Actor) -> Result:
         query = checked_text(arguments["query"], "query")
         results = self._archive.search(query, _limit(arguments, "limit", 8, 30))
         self._log_recall(actor, query)
-        lines = [
-            f"{note_line(hit.info, actor.place, self._say, dated=True)}\n  {hit.snippet}"
-            for hit in results.hits
-        ]
-        return self._counted("hits", lines, results.total), results.to_json()
+        lines = [f"{self._note_line(hit.info, actor)}\n  {hit.snippet}" for hit in results.hits]
+        return Result(Status.OK, self._counted("hits", lines, results.total), results.to_json())
 
-    def memory_list(self, arguments: Json, actor: Actor) -> tuple[str, Json]:
+    def memory_list(self, arguments: Json, actor: Actor) -> Result:
         results = self._archive.search(
             "", _limit(arguments, "limit", 15, 100), arguments.get("tag", "")
         )
-        lines = [note_line(hit.info, actor.place, self._say, dated=True) for hit in results.hits]
+        lines = [self._note_line(hit.info, actor) for hit in results.hits]
         notes = [hit.info.to_json() for hit in results.hits]
-        return self._counted("notes", lines, results.total), {
-            "total": results.total,
-            "notes": notes,
-        }
+        data = {"total": results.total, "notes": notes}
+        return Result(Status.OK, self._counted("notes", lines, results.total), data)
 
-    def memory_read(self, arguments: Json, actor: Actor) -> tuple[str, Json]:
+    def memory_read(self, arguments: Json, actor: Actor) -> Result:
         note = self._store.contents.note(checked_text(arguments["id"], "id"))
         start, size = arguments.get("offset", 0), len(note.text)
         if start >= size > 0:
             raise invalid("error.offset", size=size)
         self._log_recall(actor, "", note.info.id)
         text = note.text[start : start + READ_CHARS]
-        parts = [note_line(note.info, actor.place, self._say, dated=True).removeprefix("- "), text]
+        parts = [self._note_line(note.info, actor).removeprefix("- "), text]
         if start + READ_CHARS < size:
             parts.append(self._say("model.more", offset=start + READ_CHARS, size=size))
-        return "\n\n".join(parts), note.info.to_json() | {"content": text}
+        return Result(Status.OK, "\n\n".join(parts), note.info.to_json() | {"content": text})
 
-    def persona(self, _arguments: Json, _actor: Actor) -> tuple[str, Json]:
+    def persona(self) -> Result:
         contents = self._store.contents
         persona = contents.persona()
         state = self._say("common.on" if persona.enabled else "common.off")
         lines = [self._say("model.persona_state", preset=persona.preset, state=state)]
         lines += filter(None, [persona.injected(contents.settings().language)])
-        lines += [f"- {preset}: {self._say(f'persona.{preset}.about')}" for preset in PRESETS]
-        return "\n".join(lines), persona._asdict()
+        lines += [f"- {preset}: {self._say(f'persona.{preset}.about')}" for preset in Preset]
+        return Result(Status.OK, "\n".join(lines), persona._asdict())

@@ -1,96 +1,63 @@
 """Freezes the block at a session's first step, and tells the session what has changed since."""
 
-import json
-from typing import NamedTuple
+from msgspec.structs import replace
 
 from dshmem.domain import times
-from dshmem.gate.diff import diff
-from dshmem.gate.intent import Actor
-from dshmem.prompting.block import Block, Facts, build_block, indented, newest_notes, note_line
-from dshmem.store.formats.notes import NoteInfo
-from dshmem.store.ledger.audit import READ, Row
+from dshmem.domain.actor import Actor
+from dshmem.domain.audit import AuditKind, AuditRow, Verdict
+from dshmem.domain.intent import Action
+from dshmem.domain.note_line import note_line
+from dshmem.domain.records import NoteInfo
+from dshmem.domain.sessions import BlockBasis, Fact, FrozenSession, SessionContext
+from dshmem.domain.text import indented
+from dshmem.prompting.block import build_block, newest_notes
+from dshmem.store import marks
 from dshmem.store.store import Store
-from dshmem.system.projects import Place
 
 MAX_UPDATE_CHARS = 2000
 _DECISIONS_TOLD = 10
-
-
-class Frozen(NamedTuple):
-    id: str
-    ts: int
-    since: int  # decisions after this audit row belong in the update
-    told: int  # the last decision that an update has carried
-    block: str | None
-    state: str | None
-
-    @property
-    def place(self) -> Place:
-        return Place(*json.loads(self.state or "{}").get("view", [])[:3])
-
-
-class Context(NamedTuple):
-    block: str
-    update: str
+_NO_FACT = Fact("", "")
 
 
 class Sessions:
     def __init__(self, store: Store) -> None:
-        self._store, self._ledger, self._say = store, store.ledger, store.say
+        self._store, self._frozen, self._say = store, store.sessions, store.say
 
-    def _get(self, session: str) -> Frozen | None:
-        rows = self._ledger.rows("SELECT * FROM sessions WHERE id = ?", session)
-        return Frozen(*rows[0]) if rows else None
-
-    def recent(self, limit: int) -> list[Frozen]:
-        sql = "SELECT * FROM sessions WHERE block IS NOT NULL ORDER BY ts DESC LIMIT ?"
-        return [Frozen(*row) for row in self._ledger.rows(sql, limit)]
-
-    def thaw(self, session: str) -> None:
-        self._ledger.run("UPDATE sessions SET block = NULL, state = NULL WHERE id = ?", session)
-
-    def step(self, actor: Actor, *, fork: bool) -> Context:
+    def step(self, actor: Actor, *, fork: bool) -> SessionContext:
         notes = newest_notes(self._store)
         block = build_block(self._store, actor.place, notes)
         if not block.parts:
-            return Context("", "")
-        frozen = self._get(actor.session)
-        if frozen is None and fork and (parent := self._get(actor.parent)) and parent.block:
+            return SessionContext("", "")
+        frozen = self._frozen.get(actor.session)
+        if frozen is None and fork and (parent := self._frozen.get(actor.parent)) and parent.block:
             frozen = self._keep(parent._replace(id=actor.session), actor)
-        if frozen and frozen.block and frozen.state:
-            state = json.loads(frozen.state)
-            if state["view"] == self._view(actor):
-                changes = self._changes(state["facts"], block.facts, notes, actor)
-                update, told = self._update(changes, frozen, actor)
-                if len(update) <= MAX_UPDATE_CHARS:
-                    return self._context(frozen, update, told)
-        frozen = self._freeze(block, frozen, actor)
+        now = BlockBasis(actor.place, self._store.contents.settings().language, block.facts)
+        then = frozen and frozen.basis
+        if frozen and then and (then.place, then.language) == (now.place, now.language):
+            changes = self._changes(then.facts, now.facts, notes, actor)
+            update, told = self._update(changes, frozen, actor)
+            if len(update) <= MAX_UPDATE_CHARS:
+                return self._context(frozen, update, told)
+        since = frozen.told if frozen else 0
+        frozen = self._keep(FrozenSession(actor.session, 0, since, since, block.text, now), actor)
         return self._context(frozen, *self._update([], frozen, actor))
 
-    def _view(self, actor: Actor) -> list[str]:
-        return [*actor.place, self._store.contents.settings().language]
-
-    def _context(self, frozen: Frozen, update: str, told: int) -> Context:
+    def _context(self, frozen: FrozenSession, update: str, told: int) -> SessionContext:
         if told > frozen.told:
-            self._ledger.run("UPDATE sessions SET told = ? WHERE id = ?", told, frozen.id)
-        return Context(frozen.block or "", update)
+            self._frozen.note_told(frozen.id, told)
+        return SessionContext(frozen.block or "", update)
 
-    def _freeze(self, block: Block, old: Frozen | None, actor: Actor) -> Frozen:
-        since = old.told if old else 0
-        state = json.dumps({"view": self._view(actor), "facts": block.facts}, ensure_ascii=False)
-        return self._keep(Frozen(actor.session, 0, since, since, block.text, state), actor)
-
-    def _keep(self, frozen: Frozen, actor: Actor) -> Frozen:
+    def _keep(self, frozen: FrozenSession, actor: Actor) -> FrozenSession:
         frozen = frozen._replace(ts=times.now())
-        row = Row(action="snapshot", kind=READ, source=actor.source, session=actor.session)
-        with self._ledger.transaction():
-            self._ledger.run("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?)", *frozen)
-            self._store.audit.add(
-                row._replace(workspace=actor.place.workspace, text=frozen.block or "")
-            )
+        row = AuditRow.by(actor, Action.SNAPSHOT, AuditKind.READ, Verdict.OK)
+        with self._store.ledger.transaction():
+            self._frozen.put(frozen)
+            self._store.audit.add(replace(row, text=frozen.block or ""))
         return frozen
 
-    def _changes(self, then: Facts, now: Facts, notes: list[NoteInfo], actor: Actor) -> list[str]:
+    def _changes(
+        self, then: dict[str, Fact], now: dict[str, Fact], notes: list[NoteInfo], actor: Actor
+    ) -> list[str]:
         now = dict(now)
         for note in notes:
             if note.session not in ("", actor.session) and f"note:{note.path}" not in then:
@@ -98,31 +65,37 @@ class Sessions:
         # A note that newer ones pushed off the list has not changed.
         for key in then.keys() - now.keys():
             if key.startswith("note:") and (kept := self._store.copies.note_at(key[5:])):
-                now[key] = [then[key][0], note_line(kept, actor.place, self._say)]
+                now[key] = Fact(then[key].where, note_line(kept, self._say))
         lines = []
         for key in then | now:
-            (was_at, was), (is_at, text) = then.get(key, ("", "")), now.get(key, ("", ""))
-            if key.startswith("core:"):
-                edits = [(line.sign, line.text) for line in diff(was, text)]
-            else:
-                edits = [] if (was_at, was) == (is_at, text) else [("-", was), ("+", text)]
-            for sign, words in edits:
-                if sign in "+-" and words.strip():
-                    name, where = (
-                        ("model.now", is_at) if sign == "+" else ("model.no_longer", was_at)
-                    )
-                    lines.append(
-                        self._say(name, where=where, text=indented(words.removeprefix("- ")))
-                    )
+            old, new = then.get(key, _NO_FACT), now.get(key, _NO_FACT)
+            if old == new:
+                continue
+            removed, added = [old.text], [new.text]
+            if key.startswith("core:"):  # a section changes a line at a time
+                old_lines, new_lines = old.text.split("\n"), new.text.split("\n")
+                removed = [line for line in old_lines if line not in new_lines]
+                added = [line for line in new_lines if line not in old_lines]
+            lines += self._told("model.no_longer", old.where, removed)
+            lines += self._told("model.now", new.where, added)
         return lines
 
-    def _update(self, changes: list[str], frozen: Frozen, actor: Actor) -> tuple[str, int]:
+    def _told(self, phrase: str, where: str, texts: list[str]) -> list[str]:
+        return [
+            self._say(phrase, where=where, text=indented(text.removeprefix("- ")))
+            for text in texts
+            if text.strip()
+        ]
+
+    def _update(self, changes: list[str], frozen: FrozenSession, actor: Actor) -> tuple[str, int]:
         """Names a rejected request by its id only: nobody approved its text."""
-        rows = self._store.audit.marked(f"tell:{actor.session}", frozen.since)[-_DECISIONS_TOLD:]
+        rows = self._store.audit.marked(marks.to_tell(actor.session), frozen.since)[
+            -_DECISIONS_TOLD:
+        ]
         lines = changes + list(map(self._decision, rows))
         update = "\n".join([self._say("model.update"), *lines]) if lines else ""
         return update, rows[-1].seq if rows else 0
 
-    def _decision(self, row: Row) -> str:
+    def _decision(self, row: AuditRow) -> str:
         name = "undone" if row.undone else row.outcome + "_why" * bool(row.reason)
         return self._say(f"model.was_{name}", id=row.request, reason=row.reason)

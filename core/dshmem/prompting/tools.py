@@ -1,35 +1,25 @@
 """Runs a tool call and words its result for the model."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Iterable
+from functools import partial
 
-from dshmem.errors import DshmemError, Json
+from dshmem.domain.actor import Actor
+from dshmem.domain.audit import AuditRow, Verdict
+from dshmem.domain.files import kind_of
+from dshmem.domain.kinds import Kind
+from dshmem.domain.limits import checked_choice
+from dshmem.domain.outcome import Outcome, Result, Status
+from dshmem.domain.records import Entry
+from dshmem.domain.sessions import History
+from dshmem.domain.tool_schemas import Tool, checked_arguments, only_reads
+from dshmem.errors import Code, DshmemError, Json
 from dshmem.gate.budgets import layer_usage, page_usage
 from dshmem.gate.gate import Gate, denied
-from dshmem.gate.intent import Actor
-from dshmem.gate.requests import Outcome, Request
-from dshmem.prompting.reads import History, Reads
-from dshmem.prompting.schemas import checked, only_reads
+from dshmem.prompting.reads import Reads
 from dshmem.prompting.writes import intent_for
-from dshmem.store.formats.entries import Entry
-from dshmem.store.formats.paths import parse
-from dshmem.store.items import effects_of
-from dshmem.store.ledger.audit import Row
+from dshmem.store.formats.parsing import effects_of, parse_file
 
 _ECHOED_CHARS = 2000
-
-
-class Result(NamedTuple):
-    status: str  # ok for a read; saved, unchanged or queued for a write
-    text: str
-    data: Json
-    request: Request | None = None
-
-    def __str__(self) -> str:
-        return self.text
-
-    def to_json(self) -> Json:
-        return {"status": self.status, "text": self.text, **self.data}
 
 
 class Tools:
@@ -37,27 +27,37 @@ class Tools:
         self._gate, self._reads = gate, reads
         self._store, self._say = gate.store, gate.store.say
 
-    def call(self, tool: str, given: object, actor: Actor, history: History | None) -> Result:
-        arguments, store = checked(tool, given), self._store
+    def call(self, name: str, given: object, actor: Actor, history: History | None) -> Result:
+        tool, store = checked_choice(Tool, name, "tool"), self._store
+        arguments = checked_arguments(tool, given)
         if not store.contents.settings().enabled:
-            raise DshmemError("WRITE_DENIED", "error.disabled", outcome="off")
-        if tool in ("memory_search", "memory_read", "memory_list", "memory_delete"):
+            raise DshmemError(Code.WRITE_DENIED, "error.disabled", outcome=Verdict.OFF)
+        if tool in (Tool.SEARCH, Tool.READ, Tool.LIST, Tool.DELETE):
             store.refresh_notes()
-        if tool == "memory_recall":
-            return Result("ok", *self._reads.memory_recall(arguments, actor, history))
         if only_reads(tool, arguments):
-            read: Callable[[Json, Actor], tuple[str, Json]] = getattr(self._reads, tool)
-            return Result("ok", *read(arguments, actor))
-        outcome = self._gate.earlier(actor) or self._gate.submit(
-            intent_for(store.contents, tool, arguments, actor.place), actor
-        )
-        return self.result(outcome, actor)
+            return self._read(tool, arguments, actor, history)
+        compose = partial(intent_for, store.contents, tool, arguments, actor.place)
+        return self.result(self._gate.submit(compose, actor), actor)
+
+    def _read(self, tool: Tool, arguments: Json, actor: Actor, history: History | None) -> Result:
+        match tool:
+            case Tool.MEMORY:
+                return self._reads.memory(arguments, actor)
+            case Tool.SEARCH:
+                return self._reads.memory_search(arguments, actor)
+            case Tool.READ:
+                return self._reads.memory_read(arguments, actor)
+            case Tool.LIST:
+                return self._reads.memory_list(arguments, actor)
+            case Tool.RECALL:
+                return self._reads.memory_recall(arguments, actor, history)
+        return self._reads.persona()
 
     def result(self, outcome: Outcome, actor: Actor) -> Result:
         """Raises WRITE_DENIED for a rejection."""
-        status, row, request = outcome
-        if status == "rejected":
-            raise denied("rejected", row.reason if row else "")
+        status, row, request = outcome.status, outcome.row, outcome.request
+        if status is Status.REJECTED:
+            raise denied(Verdict.REJECTED, row.reason if row else "")
         if request:
             held = [self._say(f"common.flag_{flag}") for flag in request.flags]
             why = self._say("model.held", why=", ".join(held)) if held else ""
@@ -65,18 +65,22 @@ class Tools:
             return Result(status, text, {"requestId": request.id}, request)
         if row is None:
             return Result(status, self._say("model.unchanged"), {})
-        return Result(status, *self._saved(row, actor))
+        return self._saved(row, actor)
 
-    def _saved(self, row: Row, actor: Actor) -> tuple[str, Json]:
+    def _saved(self, row: AuditRow, actor: Actor) -> Result:
         contents, changes = self._store.contents, self._store.audit.changes(row.seq)
         effects = list(effects_of(changes[-20:]))
-        lines = [self._say("model.saved_edited" if row.outcome == "edited" else "model.saved")]
+        lines = [
+            self._say("model.saved_edited" if row.outcome == Verdict.EDITED else "model.saved")
+        ]
         for effect in effects:
-            name = f" [{effect.item.id}] {effect.item.title}" if effect.item.kind == "notes" else ""
+            name = (
+                f" [{effect.item.id}] {effect.item.title}" if effect.item.kind is Kind.NOTES else ""
+            )
             lines.append(
                 f"- {self._say(f'common.verb_{effect.verb}')}: {effect.where(self._say)}{name}"
             )
-            if row.outcome == "edited":
+            if row.outcome == Verdict.EDITED:
                 lines.append(effect.new_text[:_ECHOED_CHARS])
         targets = {effect.item.target for effect in effects}
         usages = [
@@ -87,8 +91,8 @@ class Tools:
         lines += [
             self._say("model.usage", target=u.target, used=u.used, limit=u.limit) for u in usages
         ]
-        removed = _entries((path, before) for path, before, _ in changes)
-        added = _entries((path, after) for path, _, after in changes)
+        removed = _entries((change.path, change.before) for change in changes)
+        added = _entries((change.path, change.after) for change in changes)
         usage = usages[-1].to_json() if usages else None
         data = {
             "seq": row.seq,
@@ -97,9 +101,9 @@ class Tools:
             "removed": removed,
             "entries": added,
         }
-        return "\n".join(lines), data
+        return Result(Status.SAVED, "\n".join(lines), data)
 
 
 def _entries(files: Iterable[tuple[str, bytes | None]]) -> list[Json]:
-    parsed = (parse(path, data) for path, data in files if path.startswith("entries/"))
+    parsed = (parse_file(path, data) for path, data in files if kind_of(path) is Kind.ENTRY)
     return [entry.to_json() for entry in parsed if isinstance(entry, Entry)]

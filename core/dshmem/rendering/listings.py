@@ -3,21 +3,17 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from dshmem.domain import times
-from dshmem.domain.text import one_line
-from dshmem.gate import diff
-from dshmem.gate.budgets import Usage
-from dshmem.gate.decisions import Review
-from dshmem.gate.requests import Outcome
-from dshmem.gate.similar import Similar
-from dshmem.prompting.block import indented
-from dshmem.store.formats.entries import Entry
-from dshmem.store.ledger.audit import Row
-from dshmem.system.projects import project_name
+from dshmem.domain import diff, times
+from dshmem.domain.audit import AuditRow
+from dshmem.domain.place import project_name
+from dshmem.domain.records import Entry
+from dshmem.domain.request import Review, Similar
+from dshmem.domain.text import indented, one_line
+from dshmem.domain.usage import Usage
 from dshmem.words import Say
 
 if TYPE_CHECKING:
-    from dshmem.exchange.plan import ImportPlan
+    from dshmem.memory.exchanging import Imported
 
 
 def warnings(review: Review, say: Say) -> list[str]:
@@ -46,7 +42,7 @@ def request_text(review: Review, say: Say, like: Sequence[Similar] = ()) -> str:
     return indented("\n".join(lines))
 
 
-def audit_line(row: Row) -> str:
+def audit_line(row: AuditRow) -> str:
     head = f"{row.seq:>5}  {times.local(row.ts, '%Y-%m-%d %H:%M')}  {row.action}  {row.outcome}"
     return "  ".join(
         filter(None, [head, row.source, one_line(row.reason, 60), one_line(row.text, 80)])
@@ -66,7 +62,8 @@ def entry_line(entry: Entry) -> str:
     )
 
 
-def import_text(plan: "ImportPlan", outcome: Outcome, say: Say) -> str:
+def import_text(imported: "Imported", say: Say) -> str:
+    plan, outcome = imported.plan, imported.outcome
     ending = say("common.import_unchanged")
     if outcome.request:
         ending = say("model.queued", id=outcome.request.id)

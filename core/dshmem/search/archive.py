@@ -1,18 +1,20 @@
 """Search over the store's notes: the one engine behind the TUI, the CLI and the tools."""
 
 import threading
+from collections.abc import Sequence
 from functools import cached_property
 
+from dshmem.domain.files import kind_of
+from dshmem.domain.kinds import Kind
+from dshmem.domain.records import NoteInfo
+from dshmem.domain.snippets import snippet
 from dshmem.domain.text import fold
 from dshmem.errors import Json
 from dshmem.search.index import Index
 from dshmem.search.ranking import Ranking
-from dshmem.search.snippets import snippet
 from dshmem.search.terms import Query, parse_query
-from dshmem.store.formats.notes import NoteInfo, body_of
+from dshmem.store.formats.notes import body_of
 from dshmem.store.store import Store
-
-_RELOAD_OVER = 300  # changed files, past which loading afresh is quicker
 
 
 class Hit:
@@ -55,30 +57,27 @@ class Results:
 
 class Archive:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._store, self._subscription = store, store.feed.subscribe(self)
         self._guard = threading.Lock()
         self._index = Index()
-        self._lineage, self._rev = (0, 0), 0
 
-    def _current(self) -> Index:
-        copies = self._store.copies
-        lineage, rev = copies.revision()
-        if (lineage, rev) != (self._lineage, self._rev):
-            changed = copies.changed_since(self._rev, _RELOAD_OVER)
-            if lineage != self._lineage or len(changed) >= _RELOAD_OVER:
-                self._index = Index()  # frees the old one first
-                self._index = Index(copies.all_folded())
-            else:
-                for path in changed:
-                    if path.startswith("notes/"):
-                        self._index.update(path, copies.folded(path))
-            self._lineage, self._rev = lineage, rev
-        return self._index
+    def update(self, paths: Sequence[str]) -> None:
+        for path in paths:
+            if kind_of(path) is Kind.NOTES:
+                self._index.update(path, self._store.copies.folded(path))
+
+    def rebuild(self) -> None:
+        self._index = Index()  # frees the old one first
+        self._index = Index(self._store.copies.all_folded())
+
+    def erase(self) -> None:
+        """Nothing is on disk, and the next search rebuilds."""
 
     def search(self, text: str, limit: int, tag: str = "") -> Results:
         """An empty query lists every note, newest first. `tag` must match a whole tag."""
         with self._guard:
-            index = self._current()
+            self._subscription.catch_up()
+            index = self._index
             query = parse_query(text, index.tag_pattern)
             if name := fold(tag.strip()):
                 name = name if index.tag_pattern(name) else name.removeprefix("#")

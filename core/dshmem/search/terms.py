@@ -5,10 +5,10 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from dshmem.domain.limits import MAX_QUERY_CHARS
 from dshmem.domain.text import fold
 from dshmem.errors import invalid
 
-MAX_QUERY_CHARS = 1000
 MAX_TERMS = 128
 
 _CJK = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"

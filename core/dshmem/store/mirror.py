@@ -12,11 +12,16 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from dshmem.domain.actor import Source
+from dshmem.domain.audit import AuditKind, AuditRow
+from dshmem.domain.files import FOLDERS, TOP_FILES, Change, Problem, is_memory_name
+from dshmem.domain.intent import Action
+from dshmem.domain.outcome import Progress
 from dshmem.errors import unreadable
-from dshmem.store.files.journal import Progress
-from dshmem.store.formats.paths import FOLDERS, TOP_FILES, Change, is_memory_name
-from dshmem.store.ledger.audit import EXTERNAL, Audit, Row
-from dshmem.store.ledger.copies import Copies, Problem
+from dshmem.store.ledger.audit import Audit
+from dshmem.store.ledger.copies import Copies
 from dshmem.store.ledger.database import Ledger
 from dshmem.system import disk
 
@@ -129,8 +134,8 @@ class Mirror:
         ]
         if changes and not seq:
             named = "\n".join(change.path for change in changes[:20])
-            row = Row(action=EXTERNAL, kind=EXTERNAL, source=EXTERNAL, text=named)
-            seq = self._audit.add(row._replace(item=changes[0].path))
+            row = AuditRow(Action.EXTERNAL, AuditKind.EXTERNAL, Source.EXTERNAL)
+            seq = self._audit.add(replace(row, text=named, item=changes[0].path))
         self._audit.attach(seq, changes)
         self.record([(path, reading) for path, reading, _ in differences])
         return seq

@@ -10,21 +10,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from dshmem.domain import times
+from dshmem.domain.files import ENTRIES, FOLDERS, NOTES, Problem, private_folder, store_folder
+from dshmem.domain.outcome import Progress
 from dshmem.domain.page import PAGE
 from dshmem.domain.text import decode, encode
-from dshmem.errors import DshmemError, from_os_error, unreadable
+from dshmem.errors import BusyError, Code, DshmemError, from_os_error, unreadable
+from dshmem.store.commit import Commit
 from dshmem.store.contents import Contents
-from dshmem.store.files.journal import Commit, Journal, OutsideEditError, Progress
-from dshmem.store.files.lock import file_lock
+from dshmem.store.core_memory_index import INDEX, CoreMemoryIndex
+from dshmem.store.feed import ChangeFeed
+from dshmem.store.files.journal import Journal, OutsideEditError
+from dshmem.store.files.lock import LOCK, file_lock
 from dshmem.store.files.queue import Queue
 from dshmem.store.files.scratch import Scratch, request_draft
-from dshmem.store.formats.entries import ENTRIES
-from dshmem.store.formats.notes import NOTES
-from dshmem.store.formats.paths import FOLDERS
 from dshmem.store.ledger.audit import Audit
-from dshmem.store.ledger.copies import Copies, Problem
-from dshmem.store.ledger.database import Ledger, is_corruption
-from dshmem.store.ledger.index_json import INDEX, render_index
+from dshmem.store.ledger.copies import Copies
+from dshmem.store.ledger.database import LEDGER, Ledger, is_corruption
+from dshmem.store.ledger.recalls import Recalls
+from dshmem.store.ledger.sessions import FrozenSessions
 from dshmem.store.mirror import Mirror
 from dshmem.system import disk
 from dshmem.words import locale_language, say
@@ -32,7 +35,7 @@ from dshmem.words import locale_language, say
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-PRIVATE = ".dshmem"
+_LOCK_FOLDER = ".dshmem"  # in the store, so that every home that shares the store shares the lock
 _LOCK_SECONDS = 120
 _READER_SECONDS = 0.1
 
@@ -40,17 +43,24 @@ T = TypeVar("T")
 
 
 class Store:
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self.private = root / PRIVATE
+    def __init__(self, home: Path) -> None:
+        self.root = root = store_folder(home)
+        self.private = private_folder(home)
+        self._lock_folder = root / _LOCK_FOLDER
         self.presence = self.private / "present"
-        self.ledger = Ledger(self.private / "ledger.db")
+        self.ledger = Ledger(self.private / LEDGER)
         self.copies = Copies(self.ledger)
         self.audit = Audit(self.ledger)
         self.queue = Queue(self.private / "queue")
         self.scratch = Scratch(self.private)
         self.mirror = Mirror(root, self.ledger, self.held_still)
-        self.contents = Contents(self.ledger, self.copies)
+        self.recalls = Recalls(self.ledger)
+        self.sessions = FrozenSessions(self.ledger)
+        self.feed = ChangeFeed(self.copies)
+        self.contents = Contents(self.copies, self.feed)
+        self._index_json = self.feed.subscribe(
+            CoreMemoryIndex(root, self.ledger, self.mirror, self.locked)
+        )
         self._journal = Journal(root, self.private)
         self._unwritable: OSError | None = None
         self._held = threading.local()
@@ -59,6 +69,8 @@ class Store:
 
     def open(self) -> None:
         """Open the store, and make it first if there is none."""
+        if set(disk.names_in(self._lock_folder)) - {LOCK} and os.access(self._lock_folder, os.W_OK):
+            self._migrate()
         new = not self.ledger.file.exists()
         if new:
             with suppress(OSError):  # a read-only store still opens, and says so on a write
@@ -71,18 +83,28 @@ class Store:
                 for file in self._litter():
                     disk.remove(file)
 
+    def _migrate(self) -> None:
+        from dshmem.store.migration.move import move_ledger, move_the_rest
+
+        with self._file_lock:
+            disk.make_folder(self.private)
+            move_ledger(self.root, self._lock_folder, self.ledger)
+            self._lay_out()
+            self._connect()
+            move_the_rest(self.root, self._lock_folder, self.audit, self.queue)
+
     def _lay_out(self) -> None:
         disk.make_folder(self.root)
-        disk.make_folder(self.private)
+        disk.make_folder(self._lock_folder)
         with self._file_lock:
-            if set(disk.names_in(self.root)) <= {PRIVATE}:
+            if set(disk.names_in(self.root)) <= {_LOCK_FOLDER}:
                 disk.replace(self.root / PAGE, say(locale_language(), "model.template").encode())
             for folder in (self.root / NOTES, self.root / ENTRIES, self.queue.folder):
                 disk.make_folder(folder)
             old = disk.read(self.root, ".gitignore").data
             with suppress(DshmemError):
                 text = decode(old or b"", ".gitignore")
-                lines = [line for line in (INDEX, f"{PRIVATE}/") if line not in text.split()]
+                lines = [line for line in (INDEX, f"{_LOCK_FOLDER}/") if line not in text.split()]
                 if lines:
                     text = "\n".join([*text.splitlines(), *lines, ""])
                     disk.replace(self.root / ".gitignore", encode(text, old))
@@ -95,8 +117,9 @@ class Store:
         self._unwritable = None
         try:
             # Not the store itself: one that was just deleted may be about to be put back.
-            self.private.mkdir(mode=0o700, exist_ok=True)
-            os.close(os.open(self.private / "lock", os.O_CREAT | os.O_RDWR, 0o600))
+            self._lock_folder.mkdir(mode=0o700, exist_ok=True)
+            os.close(os.open(self._lock_folder / LOCK, os.O_CREAT | os.O_RDWR, 0o600))
+            disk.make_folder(self.private)
         except OSError as error:
             self._unwritable = error
         writable = not self._unwritable
@@ -119,7 +142,7 @@ class Store:
             raise from_os_error(error) from error
         except sqlite3.OperationalError as error:
             path = str(self.ledger.file)
-            raise DshmemError("STORE_IO", "error.io", path=path, cause=str(error)) from error
+            raise DshmemError(Code.STORE_IO, "error.io", path=path, cause=str(error)) from error
 
     def replace_damaged_ledger(self) -> None:
         if self._unwritable:
@@ -146,9 +169,7 @@ class Store:
             try:
                 with self.locked(_READER_SECONDS):
                     pass
-            except DshmemError as error:
-                if error.key != "error.busy":
-                    raise
+            except BusyError:
                 return  # a long import is under way, and the copies show the store before it
         self.mirror.check_top_files()
         self.mirror.check_folder(ENTRIES)
@@ -160,9 +181,9 @@ class Store:
         self.mirror.check_folder(NOTES, edits=edits)
 
     def problems(self) -> list[Problem]:
-        problems = self.copies.problems() + self.mirror.strays()
-        aside = f"{PRIVATE}/{self.ledger.get('set-aside')}"
-        if (self.root / aside).exists():
+        problems = self.copies.problems() + self.mirror.strays() + self.queue.read_all().problems
+        aside = str(self.private / str(self.ledger.get("set-aside")))
+        if os.path.exists(aside):
             problems.append(Problem(aside, unreadable("error.ledger_set_aside", path=aside)))
         return problems
 
@@ -177,7 +198,7 @@ class Store:
 
     @cached_property
     def _file_lock(self) -> "BaseFileLock":
-        return file_lock(self.private / "lock")
+        return file_lock(self._lock_folder / LOCK)
 
     @property
     def _depth(self) -> int:
@@ -186,7 +207,7 @@ class Store:
     def held_still(self) -> ExitStack:
         """The lock, where it can be had."""
         stack = ExitStack()
-        if not self._unwritable and self.private.exists():
+        if not self._unwritable and self.root.exists():
             stack.enter_context(self.locked())
         return stack
 
@@ -202,7 +223,7 @@ class Store:
         try:
             lock.acquire(seconds, poll_interval=0.002)
         except TimeoutError:
-            raise DshmemError("STORE_BUSY", "error.busy", seconds=seconds) from None
+            raise BusyError(seconds) from None
         self._held.depth = self._depth + 1
         try:
             if (
@@ -237,7 +258,7 @@ class Store:
             raise
         for request in commit.enqueue:
             self.queue.put(request)
-        for request_id in commit.resolve:
+        for request_id in commit.dequeue:
             self.scratch.drop_draft(request_draft(request_id))
             self.queue.remove(request_id)
         if commit.forget:
@@ -252,8 +273,8 @@ class Store:
             # If it was edited again already, a signature of 0 makes the next check find that.
             readings.append((path, found if found.data == after else disk.Reading(after, 0)))
         with self.ledger.transaction():
-            for mark, row in commit.history:
-                self.audit.add(row, marks=[mark])
+            for foreign in commit.history:
+                self.audit.add(foreign.row, marks=[foreign.mark])
             self.mirror.record(readings)
             kept = commit.changes
             if commit.forget:
@@ -263,8 +284,8 @@ class Store:
                 kept = []
             seq = self.audit.add(commit.row, kept, [commit.name, *commit.marks])
             for flag in commit.flags:
-                self.audit.set_flag(*flag)
-            self.ledger.run_many("INSERT OR REPLACE INTO recalls VALUES (?, ?, ?)", commit.recalls)
+                self.audit.set_flag(flag)
+            self.recalls.restore(commit.recalls)
             for folder in level:
                 self.mirror.mark_level(folder, disk.stamp(self.root / folder))
         return seq
@@ -273,20 +294,11 @@ class Store:
         from dshmem.store.ledger.erase import erase_from_folder
 
         erase_from_folder(self.private, commit.forget or {})
-        self.write_index()
+        self.feed.erase()
         if not self.ledger.purge():
-            raise DshmemError("STORE_BUSY", "error.purge_busy")
+            raise DshmemError(Code.STORE_BUSY, "error.purge_busy")
 
     def write_index(self) -> None:
-        """Bring index.json up to date, if notes have changed since it was written."""
-        if self._unwritable or self.ledger.replaced():
-            return
-        changed = self.ledger.get("notes-changed") or 0
-        if changed <= (self.ledger.get("indexed") or 0) and (self.root / INDEX).exists():
-            return
-        self.refresh_notes(edits=False)
-        changed, data = self.ledger.get("notes-changed") or 0, render_index(self.ledger)
-        with self.locked():
-            if changed >= (self.ledger.get("indexed") or 0):
-                disk.replace(self.root / INDEX, data)
-                self.ledger.put("indexed", changed)
+        """Bring index.json up to date. It is never done on the path of a write."""
+        if self.root.exists() and not (self._unwritable or self.ledger.replaced()):
+            self._index_json.catch_up()

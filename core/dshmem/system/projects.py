@@ -1,36 +1,15 @@
-"""Where a session works, which decides the entries that it sees."""
+"""Finds the project that a folder belongs to."""
 
 import os
 import re
 from pathlib import Path
-from typing import NamedTuple
+
+from dshmem.domain.kinds import Layer, Scope
+from dshmem.domain.place import Place, StrPath, preset_key
 
 _ORIGIN = re.compile(r'^\s*\[remote\s+"origin"\][^\[]*?^\s*url\s*=\s*"?([^"\n]+)', re.MULTILINE)
 _REMOTE = re.compile(r"(?:[a-z+]+://)?(?:.*@)?([^/:\\]{2,})(?::\d+/|:|/)/*(.+)", re.IGNORECASE)
 _MAX_CLONE_CHAIN = 8
-
-StrPath = str | os.PathLike[str]
-
-
-class Place(NamedTuple):
-    """A workspace, its repository's origin, and an agent preset ("" is shared)."""
-
-    workspace: str = ""
-    origin: str = ""
-    preset: str = ""
-
-    def same_project(self, other: "Place") -> bool:
-        names = (other.workspace, other.origin)
-        return any(name and name in names for name in (self.workspace, self.origin))
-
-
-def project_name(workspace: str) -> str:
-    return re.split(r"[/\\]", workspace.rstrip("/\\"))[-1] or workspace
-
-
-def preset_key(preset: str | None) -> str:
-    key = (preset or "").strip()
-    return "" if key.lower() == "standard" else key
 
 
 def locate(directory: StrPath | None = None, preset: str | None = None) -> Place:
@@ -89,3 +68,15 @@ def _read(path: Path) -> str:
         return path.read_text("utf-8", "replace").strip()
     except OSError:
         return ""
+
+
+def same_project(recorded: Place, here: Place) -> bool:
+    names = (here.workspace, here.origin)
+    return any(name and name in names for name in (recorded.workspace, recorded.origin))
+
+
+def is_visible(layer: Layer, home: Place, viewer: Place) -> bool:
+    """Whether a session at `viewer` sees an entry of this layer that was saved at `home`."""
+    if home.preset not in ("", viewer.preset):
+        return False
+    return layer.scope is Scope.EVERYWHERE or same_project(home, viewer)

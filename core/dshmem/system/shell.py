@@ -2,6 +2,9 @@
 
 import os
 
+from dshmem.domain.actor import Source
+from dshmem.errors import Code, DshmemError
+
 # Not DSH_SESSION_ID, which dsh also sets in the person's sidebar terminal.
 _SET_BY_AGENTS = (
     "DSH_SHELL",
@@ -26,6 +29,12 @@ def agent_shell_marker() -> str | None:
     if os.environ.get(_SET_BY_IDES_TOO) and not _terminal_attached():
         return _SET_BY_IDES_TOO
     return None
+
+
+def refuse_in_agent_shell() -> None:
+    if variable := agent_shell_marker():
+        outcome = Source.AGENT_SHELL
+        raise DshmemError(Code.WRITE_DENIED, "host.agent_shell", outcome=outcome, variable=variable)
 
 
 def _terminal_attached() -> bool:

@@ -169,7 +169,6 @@ WORDS: Words = {
         "还没有自定义风格文本。请先写一段。",
     ),
     "would_damage": ("The result could not be read back: {cause}", "写入后将无法读回：{cause}"),
-    "no_such_step": ("Cannot {verb} {kind}.", "无法对 {kind} 执行 {verb}。"),
     "no_single_text": (
         "This request has no single text to edit. Approve it or reject it.",
         "此请求没有可供编辑的单段文字。请批准或拒绝。",
@@ -232,10 +231,6 @@ WORDS: Words = {
     "disabled": (
         "Memory is turned off by `enabled: false` in config.yaml.",
         "记忆功能已被 config.yaml 中的 `enabled: false` 关闭。",
-    ),
-    "agent_shell": (
-        "This is an agent's shell, where dshmem only reads. To save something, use the memory tools (memory, memory_core, memory_write). A person decides in dshmem-tui, in a terminal of their own.",
-        "这是 agent 的 shell，dshmem 在这里只读。要保存内容，请使用记忆工具（memory、memory_core、memory_write）。审批由用户在自己的终端里通过 dshmem-tui 完成。",
     ),
     "queue_full": (
         "Not saved: {limit} requests are waiting already. Ask the user to review them in dshmem-tui.",

@@ -96,13 +96,6 @@ Replace what is outdated instead of adding beside it. Never save secrets, passin
         "已作为请求 {id} 排队等待用户审批，尚未保存。不要重发，继续手头的事。用户会在 dshmem-tui 中处理。",
     ),
     "held": (" It was flagged, as it {why}.", "它被标记的原因：{why}。"),
-    "ask": ("dshmem request {id}: save this to memory?", "dshmem 请求 {id}：要存入记忆吗？"),
-    "ask_adds": ("[ADD] ", "【新增】"),
-    "ask_removes": ("[REMOVE] ", "【删除】"),
-    "ask_cut": (
-        "\n… and {count} more characters. dshmem-tui shows all of it.",
-        "\n……另有 {count} 个字符。完整内容见 dshmem-tui。",
-    ),
     "guarded": (
         "That path is in the memory store, which file tools may not touch. Use memory_search, memory_read, memory, memory_core or memory_write.",
         "该路径位于记忆库内，文件工具不得访问。请使用 memory_search、memory_read、memory、memory_core 或 memory_write。",

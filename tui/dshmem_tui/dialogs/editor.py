@@ -8,8 +8,10 @@ from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
 
 from dshmem import DshmemError
+from dshmem.domain.drafts import EditorText
 from dshmem.domain.text import trim, visible
-from dshmem.store.files.drafts import EditorText, OpenDraft
+from dshmem.errors import CollisionError
+from dshmem.memory import OpenDraft
 from dshmem_tui.dialogs.dialog import Dialog, line_input
 from dshmem_tui.dialogs.form import Ending, Form
 from dshmem_tui.lanes import Lanes
@@ -173,13 +175,11 @@ class Editor(Dialog[Ending]):
     async def _save(self, values: EditorText) -> None:
         try:
             await self._lanes.write(lambda: self._form.save(values))
+        except CollisionError as error:
+            self._base = error.current
+            self._tell([warning(t("conflict")), *diff_paragraphs(error.current, values.text)])
         except DshmemError as error:
-            current = error.details.get("current")
-            if current is None:
-                self._tell([warning(cause(error))])
-            else:
-                self._base = current
-                self._tell([warning(t("conflict")), *diff_paragraphs(current, values.text)])
+            self._tell([warning(cause(error))])
         else:
             self._store_draft(None)
             self.finish(Ending.SAVED)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from dshmem.store.files.drafts import DraftSubject, EditorText
+from dshmem.domain.drafts import DraftSubject, EditorText
 
 
 class Ending(Enum):

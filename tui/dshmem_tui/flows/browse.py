@@ -1,9 +1,11 @@
 """Making, changing, moving and deleting what is stored."""
 
+from dshmem.domain import intent, moves
+from dshmem.domain.files import is_memory_path
+from dshmem.domain.intent import Intent
+from dshmem.domain.kinds import Kind, Target
 from dshmem.domain.page import PAGE
-from dshmem.gate import intent, moves
-from dshmem.gate.intent import Intent
-from dshmem.store.formats.paths import is_memory_path
+from dshmem.system.shell import refuse_in_agent_shell
 from dshmem_tui.context import Context
 from dshmem_tui.flows import forms, review
 from dshmem_tui.flows.common import apply, option, pick, pick_destination
@@ -47,7 +49,7 @@ def _edit_file(context: Context, path: str) -> None:
     """The file itself, in $EDITOR. It is logged like any other outside edit."""
     import click
 
-    context.memory.require_person()
+    refuse_in_agent_shell()
     failure = t("needs_edit")
     if is_memory_path(path):
         file = str(context.memory.root / path)
@@ -59,11 +61,11 @@ def _edit_file(context: Context, path: str) -> None:
 async def create(context: Context, selection: Selection) -> None:
     match selection.subject:
         case LayerHeading(layer):
-            target = str(layer)
+            target: Target = layer
         case StoredEntry(entry):
-            target = str(entry.layer)
+            target = entry.layer
         case _:
-            target = "notes" if selection.pane is PaneName.ARCHIVE else "core"
+            target = Kind.NOTES if selection.pane is PaneName.ARCHIVE else Kind.CORE
     await forms.fill_in(context, forms.creating(context, target))
 
 
@@ -83,7 +85,7 @@ async def move(context: Context, selection: Selection) -> None:
     if selection.is_request():
         return await review.approve_elsewhere(context, selection)
     items = selection.items
-    pinning = items[0].kind == "notes"
+    pinning = items[0].kind is Kind.NOTES
     if picked := await pick_destination(
         context, t("pin_to" if pinning else "move_to"), but=items[0].target
     ):
@@ -108,5 +110,5 @@ async def forget(context: Context, selection: Selection) -> None:
     about = [*plain(say("common.forget_sure"), Ink.WARN), *plain(item.shown[:2000])]
     picked = await pick(context, t("key_forget"), rows, preview=lambda _: about)
     if picked and picked.value:
-        await context.lanes.write(lambda: context.memory.forget(item))
+        await context.lanes.write(lambda: context.person.forget(item))
         context.app.notify(say("common.forgotten"), markup=False)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TypeVar
 
-from dshmem.gate.intent import Intent
-from dshmem.store.formats.entries import LAYERS, Layer
+from dshmem.domain.intent import Intent
+from dshmem.domain.kinds import Kind, Layer, Target
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.picker import Picked, Picker
 from dshmem_tui.keymap import Action
@@ -28,7 +28,7 @@ async def write(context: Context, work: Callable[[], object], done: str) -> None
 
 
 async def apply(context: Context, intent: Intent, done: str) -> None:
-    await write(context, lambda: context.memory.apply(intent, context.view.place), done)
+    await write(context, lambda: context.person.apply(intent, context.view.place), done)
 
 
 def option(value: Choice, text: str, note: str = "") -> ListRow[Choice]:
@@ -48,13 +48,13 @@ async def pick(
 
 
 async def pick_destination(
-    context: Context, heading: str, *, but: str
+    context: Context, heading: str, *, but: Target
 ) -> Picked[Layer | None] | None:
     """A layer or, as None, the archive."""
-    places: list[Layer | None] = [*LAYERS, None]
+    places: list[Layer | None] = [*Layer, None]
     rows = [
-        option(place, say(f"common.{place or 'notes'}"))
+        option(place, say(f"common.{place or Kind.NOTES}"))
         for place in places
-        if str(place or "notes") != but
+        if (place or Kind.NOTES) != but
     ]
     return await pick(context, heading, rows)

@@ -3,8 +3,11 @@
 from contextlib import suppress
 
 from dshmem import DshmemError
+from dshmem.domain.drafts import DraftKind, DraftSubject, EditorText
+from dshmem.domain.kinds import Kind
+from dshmem.domain.settings import POLICY_TARGETS
 from dshmem.domain.text import one_line
-from dshmem.store.files.drafts import DraftKind, DraftSubject, EditorText
+from dshmem.system.shell import refuse_in_agent_shell
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.form import Form
 from dshmem_tui.flows import forms
@@ -27,7 +30,7 @@ async def list_drafts(context: Context, _: Selection) -> None:
     picked = await pick(context, t("key_drafts"), rows, keys, lambda one: plain(one.values.text))
     if not picked:
         return
-    context.memory.require_person()
+    refuse_in_agent_shell()
     form = await _form_for(context, picked.value.subject)
     draft = await context.lanes.read(lambda: scratch.resume_draft(picked.value))
     if draft is None:
@@ -45,7 +48,8 @@ async def _form_for(context: Context, subject: DraftSubject) -> Form:
     with suppress(DshmemError):
         match subject.kind:
             case DraftKind.NEW:
-                return forms.creating(context, reference)
+                target = next((one for one in POLICY_TARGETS if one == reference), Kind.NOTES)
+                return forms.creating(context, target)
             case DraftKind.PERSONA:
                 return forms.custom_persona(context)
             case DraftKind.EDIT:
@@ -54,4 +58,4 @@ async def _form_for(context: Context, subject: DraftSubject) -> Form:
             case DraftKind.REQUEST:
                 [review] = await context.lanes.read(lambda: memory.review(reference))
                 return forms.approving(context, review)
-    return forms.creating(context, "notes")
+    return forms.creating(context, Kind.NOTES)

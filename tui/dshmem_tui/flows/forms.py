@@ -1,12 +1,15 @@
 """The editor's form for each thing that can be written."""
 
-from dshmem.gate import intent, moves
-from dshmem.gate.decisions import Review
-from dshmem.gate.intent import Intent, Step
-from dshmem.store.files.drafts import DraftKind, DraftSubject, EditorText, OpenDraft
-from dshmem.store.formats.entries import LAYERS
-from dshmem.store.formats.persona import CUSTOM, MAX_CUSTOM_CHARS
-from dshmem.store.items import Item
+from dshmem.domain import intent, moves
+from dshmem.domain.drafts import DraftKind, DraftSubject, EditorText
+from dshmem.domain.intent import Intent
+from dshmem.domain.items import Item
+from dshmem.domain.kinds import Kind, Layer, Target
+from dshmem.domain.records import MAX_CUSTOM_CHARS, Preset
+from dshmem.domain.request import Review
+from dshmem.domain.steps import AppendToSection, Step
+from dshmem.memory import OpenDraft
+from dshmem.system.shell import refuse_in_agent_shell
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.form import Allowance, Ending, Form
 from dshmem_tui.flows.common import say_undoable
@@ -17,7 +20,7 @@ from dshmem_tui.widgets.painted import Ink
 
 async def fill_in(context: Context, form: Form, *, outside: bool = False) -> None:
     memory = context.memory
-    memory.require_person()
+    refuse_in_agent_shell()
     draft = await context.lanes.read(lambda: memory.scratch.open_draft(form.subject, form.heading))
     await open_editor(context, form, draft, outside=outside)
 
@@ -34,17 +37,17 @@ async def open_editor(
             context.view.flash(t("draft_kept", key=context.keymap.key(Action.DRAFTS)), Ink.WARN)
 
 
-def _allowance(context: Context, target: str, replaced: int = 0) -> Allowance | None:
+def _allowance(context: Context, target: Target, replaced: int = 0) -> Allowance | None:
     usage = context.state.usages.get(target)
     return Allowance(usage.used - replaced, usage.limit) if usage else None
 
 
 def editing(context: Context, item: Item) -> Form:
-    titled = item.kind == "notes" or bool(item.kind == "core" and item.id)
+    titled = item.kind is Kind.NOTES or bool(item.kind is Kind.CORE and item.id)
     values = EditorText(
         item.text,
         item.title if titled else None,
-        None if item.kind == "core" else item.tags,
+        None if item.kind is Kind.CORE else item.tags,
         item.text,
     )
 
@@ -55,7 +58,7 @@ def editing(context: Context, item: Item) -> Form:
             new.text,
             new.tags or (),
         )
-        context.memory.apply(Intent.of(step), context.view.place)
+        context.person.apply(Intent.of(step), context.view.place)
 
     return Form(
         DraftSubject(DraftKind.EDIT, item.id),
@@ -66,19 +69,16 @@ def editing(context: Context, item: Item) -> Form:
     )
 
 
-def creating(context: Context, target: str) -> Form:
-    layer, place = (
-        next((layer for layer in LAYERS if str(layer) == target), None),
-        context.view.place,
-    )
+def creating(context: Context, target: Target) -> Form:
+    layer, place = target if isinstance(target, Layer) else None, context.view.place
 
     def save(new: EditorText) -> None:
-        step = moves.added_to(layer, place, new.text, new.title or "", new.tags or ())
-        if target == "core":
-            step = Step("core", "add", new.title or "", new.text)
-        context.memory.apply(Intent.of(step), place)
+        step: Step = moves.added_to(layer, place, new.text, new.title or "", new.tags or ())
+        if target is Kind.CORE:
+            step = AppendToSection(new.title or "", new.text)
+        context.person.apply(Intent.of(step), place)
 
-    values = EditorText("", None if layer else "", None if target == "core" else ())
+    values = EditorText("", None if layer else "", None if target is Kind.CORE else ())
     return Form(
         DraftSubject(DraftKind.NEW, target),
         t("new_in", where=say(f"common.{target}")),
@@ -94,29 +94,25 @@ def merging(context: Context, entries: list[Item]) -> Form:
     allowance = _allowance(context, entries[0].target, sum(len(entry.text) for entry in entries))
 
     def save(new: EditorText) -> None:
-        context.memory.apply(moves.merge(entries, new.text, new.tags or ()), context.view.place)
+        context.person.apply(moves.merge(entries, new.text, new.tags or ()), context.view.place)
 
     subject = DraftSubject(DraftKind.MERGE, " ".join(sorted(entry.id for entry in entries)))
     return Form(subject, t("merge_into", count=len(entries)), values, save, allowance)
 
 
 def approving(context: Context, review: Review) -> Form:
-    request, step = review.request, review.request.worded
-    assert step
-    text = step.text or ""
-    tagged = step.kind in ("entry", "notes") and (step.verb == "add" or step.tags is not None)
-    values = EditorText(text, step.title, tuple(step.tags or ()) if tagged else None)
+    request, wording = review.request, review.request.wording
+    assert wording
+    text = wording.text
+    values = EditorText(text, wording.title, wording.tags)
     allowance = next(
         (Allowance(usage.needed - len(text), usage.limit) for usage in review.usages), None
     )
 
     def save(new: EditorText) -> None:
-        instead = (
-            None
-            if new == values
-            else request.reworded(text=new.text, title=new.title, tags=new.tags)
-        )
-        context.memory.approve(request.id, review.seal, instead)
+        tags = None if new.tags is None else tuple(new.tags)
+        instead = None if new == values else request.reworded(new.text, new.title, tags)
+        context.person.approve(request.id, review.seal, instead)
 
     heading = f"{t('edit_and_approve')} · {say(f'common.{request.target}')}"
     return Form(DraftSubject(DraftKind.REQUEST, request.id), heading, values, save, allowance)
@@ -124,9 +120,9 @@ def approving(context: Context, review: Review) -> Form:
 
 def custom_persona(context: Context) -> Form:
     def save(new: EditorText) -> None:
-        context.memory.apply(
+        context.person.apply(
             intent.set_persona(
-                enabled=True, preset=CUSTOM if new.text else "default", custom=new.text
+                enabled=True, preset=Preset.CUSTOM if new.text else Preset.DEFAULT, custom=new.text
             )
         )
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
+from dshmem.domain.audit import AuditKind, AuditRow, AuditView
+from dshmem.domain.items import of_persona
+from dshmem.domain.sessions import Block, FrozenSession
 from dshmem.domain.text import one_line
-from dshmem.prompting.block import Block
-from dshmem.prompting.sessions import Frozen
-from dshmem.store.items import of_persona
-from dshmem.store.ledger import audit
 from dshmem_tui.context import Context
 from dshmem_tui.details import audit_detail
 from dshmem_tui.flows.common import option, pick, write
@@ -20,28 +19,26 @@ from dshmem_tui.widgets.rows import ListRow
 
 
 async def undo_last(context: Context, _: Selection) -> None:
-    row = (await context.lanes.write(context.memory.undo)).row
+    row = (await context.lanes.write(context.person.undo)).row
     context.view.flash(t("undid", what=one_line(row.text if row else "", 80)))
 
 
 async def undo_row(context: Context, selection: Selection) -> None:
     if row := selection.audit_row:
-        await write(context, lambda: context.memory.undo(row.seq), t("undone_done"))
+        await write(context, lambda: context.person.undo(row.seq), t("undone_done"))
 
 
 async def undo_session(context: Context, selection: Selection) -> None:
     if row := selection.audit_row:
-        await write(context, lambda: context.memory.undo_session(row.session), t("session_undone"))
+        await write(context, lambda: context.person.undo_session(row.session), t("session_undone"))
 
 
 async def filter_log(context: Context, selection: Selection) -> None:
     wanted = context.view.log_filter
-    rows = [
-        option(wanted._replace(kind=kind, session=""), t(f"kind_{kind or 'writes'}"))
-        for kind in ("", *audit.KINDS, "all")
-    ]
+    kinds: list[AuditKind | AuditView] = [AuditView.WRITES, *AuditKind, AuditView.ALL]
+    rows = [option(wanted._replace(kind=kind, session=""), t(f"kind_{kind}")) for kind in kinds]
     if selection.audit_row and (session := selection.audit_row.session):
-        only_session = wanted._replace(kind="", session=session)
+        only_session = wanted._replace(kind=AuditView.WRITES, session=session)
         rows.insert(1, option(only_session, t("this_session"), session[-12:]))
     if picked := await pick(context, t("key_filter"), rows, at=wanted):
         context.view.filter_log(picked.value)
@@ -54,12 +51,12 @@ async def show_history(context: Context, selection: Selection) -> None:
     rows = [ListRow(row.seq, row, audit_line(row)) for row in events]
     heading = f"{t('key_history')} · {item.title or one_line(item.text, 40)}"
 
-    def preview(row: audit.Row) -> Sequence[Paragraph]:
+    def preview(row: AuditRow) -> Sequence[Paragraph]:
         return audit_detail(memory, row, item.path).paragraphs
 
     if picked := await pick(context, heading, rows, {"U": t("key_undo_row")}, preview):
         seq = picked.value.seq
-        await write(context, lambda: memory.undo(seq, path=item.path), t("undone_done"))
+        await write(context, lambda: context.person.undo(seq, path=item.path), t("undone_done"))
 
 
 async def restore_note(context: Context, _: Selection) -> None:
@@ -73,14 +70,14 @@ async def restore_note(context: Context, _: Selection) -> None:
     if picked := await pick(context, t("key_restore"), rows, keys, lambda note: plain(note.shown)):
         note = picked.value
         await write(
-            context, lambda: context.memory.undo(deleted_by[note], path=note.path), t("restored")
+            context, lambda: context.person.undo(deleted_by[note], path=note.path), t("restored")
         )
 
 
 async def show_prompt(context: Context, _: Selection) -> None:
     memory, place = context.memory, context.view.place
     block, sessions = await context.lanes.read(lambda: (memory.prompt(place), memory.sessions()))
-    rows: list[ListRow[Frozen | None]] = [
+    rows: list[ListRow[FrozenSession | None]] = [
         option(None, t("new_session"), t("characters", count=len(block.text)))
     ]
     rows += [
@@ -88,7 +85,7 @@ async def show_prompt(context: Context, _: Selection) -> None:
         for frozen in sessions
     ]
 
-    def preview(frozen: Frozen | None) -> list[Paragraph]:
+    def preview(frozen: FrozenSession | None) -> list[Paragraph]:
         if frozen is None:
             return [*_sizes(block), Paragraph(), *plain(block.text)]
         now = memory.prompt(frozen.place).text

@@ -3,9 +3,9 @@
 import os
 from typing import TYPE_CHECKING
 
-from dshmem import DshmemError
+from dshmem.domain.screening import flags_in
 from dshmem.domain.text import one_line
-from dshmem.gate.screening import flags_in
+from dshmem.errors import AmbiguousFormatError
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.dialog import InputDialog
 from dshmem_tui.dialogs.picker import Picker
@@ -19,21 +19,15 @@ from dshmem_tui.widgets.reader import Paragraph, plain
 from dshmem_tui.widgets.rows import ListRow
 
 if TYPE_CHECKING:
-    from dshmem.exchange.plan import ImportPlan
-
-
-def _possible_formats(error: DshmemError) -> list[str]:
-    """The formats to choose from, if the error is that the file could be several."""
-    return error.details["known"].split(", ") if error.key == "error.import_ambiguous" else []
+    from dshmem.memory.exchanging import ImportPlan
 
 
 async def _read_plan(context: Context, path: str) -> "ImportPlan | None":
     memory, place = context.memory, context.view.place
     try:
         return await context.lanes.read(lambda: memory.read_import(path, place), Lane.IMPORT)
-    except DshmemError as error:
-        if not (formats := _possible_formats(error)):
-            raise
+    except AmbiguousFormatError as error:
+        formats = error.formats
     picked = await pick(context, t("which_format"), [option(name, name) for name in formats])
     if not picked:
         return None
@@ -43,10 +37,9 @@ async def _read_plan(context: Context, path: str) -> "ImportPlan | None":
 
 
 async def import_file(context: Context, _: Selection) -> None:
-    from dshmem.exchange.plan import Fate, PlannedItem
+    from dshmem.memory.exchanging import Fate, PlannedItem
 
-    memory = context.memory
-    memory.require_person()
+    person = context.person
     typed = await InputDialog(t("import_from"), t("import_hint")).answer(context.app)
     path = (typed or "").strip("\"'")
     plan = await _read_plan(context, path) if path else None
@@ -67,9 +60,11 @@ async def import_file(context: Context, _: Selection) -> None:
         flags = [warning(say(f"common.flag_{flag}")) for flag in flags_in(item.shown)]
         return [
             facts(plan.summary(say)),
+            *map(warning, plan.remarks(say)),
             *flags,
             Paragraph([(item.where(say), Ink.STRONG)]),
             *plain(item.shown),
+            *(facts(say("exchange.in_place_of", text=old.text[:2000])) for old in planned.replaces),
         ]
 
     rows = await context.lanes.read(
@@ -82,6 +77,6 @@ async def import_file(context: Context, _: Selection) -> None:
         skipped = {at for at in picked.unticked if isinstance(at, int)}
         await write(
             context,
-            lambda: memory.apply_import(plan, None, skipped, context.view.report_progress),
+            lambda: person.apply_import(plan, skipped, context.view.report_progress),
             t("imported"),
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable
 
-from dshmem.store.ledger.audit import Filter
+from dshmem.domain.audit import AuditFilter
 from dshmem_tui.context import Context, Flow
 from dshmem_tui.dialogs.dialog import InputDialog
 from dshmem_tui.language import t
@@ -54,7 +54,7 @@ def back(context: Context, selection: Selection) -> None:
     if selection.marked:
         context.view.clear_marks()
     elif selection.pane is PaneName.AUDIT:
-        context.view.filter_log(Filter())
+        context.view.filter_log(AuditFilter())
     elif selection.pane is PaneName.ARCHIVE:
         context.view.clear_search()
 

@@ -1,9 +1,10 @@
 """Deciding on requests, and on writes that were saved without asking."""
 
+from dshmem.domain import moves
+from dshmem.domain.intent import Intent
+from dshmem.domain.request import Review
+from dshmem.domain.steps import Wording
 from dshmem.domain.text import one_line
-from dshmem.gate import moves
-from dshmem.gate.decisions import Review
-from dshmem.gate.intent import Intent, Step
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.dialog import InputDialog
 from dshmem_tui.flows.common import option, pick, pick_destination, write
@@ -12,21 +13,20 @@ from dshmem_tui.language import cause, say, t
 from dshmem_tui.selection import PendingRequest, Selection, UnreviewedWrite
 
 
-def _step_with_text(review: Review) -> Step:
-    assert review.request.worded
-    return review.request.worded
+def _wording(review: Review) -> Wording:
+    assert review.request.wording
+    return review.request.wording
 
 
 async def _approve(context: Context, review: Review, instead: Intent | None = None) -> None:
     await write(
         context,
-        lambda: context.memory.approve(review.request.id, review.seal, instead),
+        lambda: context.person.approve(review.request.id, review.seal, instead),
         t("approved"),
     )
 
 
 async def _decide_all(context: Context, selection: Selection, *, approve: bool) -> None:
-    memory = context.memory
     requests, saved = [], []
     for subject in selection.subjects:
         match subject:
@@ -35,19 +35,21 @@ async def _decide_all(context: Context, selection: Selection, *, approve: bool) 
             case UnreviewedWrite(row):
                 saved.append(row)
     if saved and approve:
-        await write(context, lambda: memory.keep(saved), t("kept"))
+        await write(context, lambda: context.person.keep(saved), t("kept"))
     elif saved:
-        await write(context, lambda: memory.undo(*(row.seq for row in saved)), t("undone_done"))
+        await write(
+            context, lambda: context.person.undo(*(row.seq for row in saved)), t("undone_done")
+        )
     if requests:
-        left = await context.lanes.write(lambda: memory.decide_all(requests, approve=approve))
+        left = await context.lanes.write(
+            lambda: context.person.decide_all(requests, approve=approve)
+        )
         context.view.clear_marks()
         context.view.flash(
             t("approved_many" if approve else "rejected_many", count=len(requests) - len(left))
         )
         if left:
-            names = [
-                f"{one_line(request.summary, 30)}: {cause(error)}" for request, error in left[:8]
-            ]
+            names = [f"{one_line(one.request.summary, 30)}: {cause(one.error)}" for one in left[:8]]
             context.lanes.complain("\n".join([t("left_out", count=len(left)), *names]))
 
 
@@ -64,7 +66,7 @@ async def reject(context: Context, selection: Selection, reason: str = "") -> No
     else:
         await write(
             context,
-            lambda: context.memory.reject(selection.review.request.id, reason),
+            lambda: context.person.reject(selection.review.request.id, reason),
             t("rejected"),
         )
 
@@ -82,7 +84,7 @@ async def always_allow(context: Context, selection: Selection) -> None:
         kind=say(f"common.{review.request.target}"),
         key=context.keymap.key(Action.POLICIES),
     )
-    await write(context, lambda: context.memory.allow_kind(review.request, review.seal), done)
+    await write(context, lambda: context.person.allow_kind(review.request, review.seal), done)
 
 
 async def replace_similar(context: Context, selection: Selection) -> None:
@@ -100,15 +102,15 @@ async def replace_similar(context: Context, selection: Selection) -> None:
     await _approve(
         context,
         review,
-        Intent.of(moves.in_place_of(stored[other], other.text, _step_with_text(review))),
+        Intent.of(moves.in_place_of(stored[other], other.text, _wording(review))),
     )
 
 
 async def approve_elsewhere(context: Context, selection: Selection) -> None:
     review = selection.review
     if picked := await pick_destination(context, t("send_to"), but=review.request.target):
-        step, place = _step_with_text(review), review.request.actor.place
+        wording, place = _wording(review), review.request.actor.place
         moved = moves.added_to(
-            picked.value, place, step.text or "", step.title or "", step.tags or ()
+            picked.value, place, wording.text, wording.title or "", wording.tags or ()
         )
         await _approve(context, review, Intent.of(moved))

@@ -3,12 +3,13 @@
 import os
 from collections import Counter
 
-from dshmem.gate import intent, moves
-from dshmem.store.formats.entries import WORKSPACE
-from dshmem.store.formats.persona import CUSTOM, PRESETS
-from dshmem.store.formats.settings import POLICIES, POLICY_TARGETS
-from dshmem.store.items import of_entry
-from dshmem.system.projects import Place, locate, preset_key
+from dshmem.domain import intent, moves
+from dshmem.domain.items import of_entry
+from dshmem.domain.kinds import Scope
+from dshmem.domain.place import Place, preset_key
+from dshmem.domain.records import Preset
+from dshmem.domain.settings import POLICY_TARGETS, Policy
+from dshmem.system.projects import locate
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.dialog import InputDialog, TextDialog
 from dshmem_tui.flows import forms
@@ -25,7 +26,7 @@ async def choose_persona(context: Context, _: Selection) -> None:
     state = context.state
     now = state.persona
 
-    def row(preset: str) -> ListRow[str]:
+    def row(preset: Preset) -> ListRow[Preset]:
         chosen = "  "
         if preset == now.preset:
             chosen = "● " if now.enabled else "○ "
@@ -39,12 +40,12 @@ async def choose_persona(context: Context, _: Selection) -> None:
             ],
         )
 
-    def preview(preset: str) -> list[Paragraph]:
+    def preview(preset: Preset) -> list[Paragraph]:
         text = now._replace(enabled=True, preset=preset).injected(state.settings.language)
         return (
             plain(text)
             if text
-            else plain(t("no_custom" if preset == CUSTOM else "no_persona"), Ink.MUTED)
+            else plain(t("no_custom" if preset is Preset.CUSTOM else "no_persona"), Ink.MUTED)
         )
 
     heading = f"{say('common.persona')} · {say('common.on' if now.enabled else 'common.off')}"
@@ -53,12 +54,12 @@ async def choose_persona(context: Context, _: Selection) -> None:
         "space": t("key_turn_off" if now.enabled else "key_turn_on"),
         "e": t("key_custom"),
     }
-    picked = await pick(context, heading, list(map(row, PRESETS)), keys, preview, now.preset)
+    picked = await pick(context, heading, list(map(row, Preset)), keys, preview, now.preset)
     if not picked:
         return
     if picked.key == "space":
         await apply(context, intent.set_persona(enabled=not now.enabled), t("saved"))
-    elif picked.key == "e" or (picked.value == CUSTOM and not now.custom):
+    elif picked.key == "e" or (picked.value is Preset.CUSTOM and not now.custom):
         await forms.fill_in(context, forms.custom_persona(context))
     else:
         await apply(
@@ -103,9 +104,9 @@ async def edit_policies(context: Context, _: Selection) -> None:
         rule = None
         if picked.key == "enter":
             choices = [
-                option(policy, t(f"policy_{policy}"), t(f"means_{policy}")) for policy in POLICIES
+                option(policy, t(f"policy_{policy}"), t(f"means_{policy}")) for policy in Policy
             ]
-            if not (chosen := await pick(context, names[at], choices, at=rules[at] or "ask")):
+            if not (chosen := await pick(context, names[at], choices, at=rules[at] or Policy.ASK)):
                 continue
             rule = chosen.value
         await apply(
@@ -117,7 +118,7 @@ async def edit_policies(context: Context, _: Selection) -> None:
 
 async def switch_workspace(context: Context, _: Selection) -> None:
     here, entries = context.view.place, await context.lanes.read(context.memory.entries)
-    entries = [entry for entry in entries if entry.layer.scope == WORKSPACE]
+    entries = [entry for entry in entries if entry.layer.scope is Scope.PROJECT]
     counts = Counter(entry.place.workspace for entry in entries)
     folders = list(dict.fromkeys([here.workspace, *sorted(counts)]))
     missing = await context.lanes.read(
@@ -164,7 +165,7 @@ async def switch_preset(context: Context, _: Selection) -> None:
             else picked.value
         )
         if name is not None:
-            context.view.place = context.view.place._replace(preset=preset_key(name))
+            context.view.place = context.view.place.with_preset(preset_key(name))
 
 
 async def connect(context: Context, _: Selection) -> None:

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from dshmem import Memory
+from dshmem.domain.audit import AuditFilter, AuditRow, AuditView
+from dshmem.domain.request import Request
 from dshmem.domain.text import one_line
-from dshmem.gate.requests import Request
-from dshmem.store.ledger import audit
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import age, t
 from dshmem_tui.log_lines import action_name, audit_line
@@ -33,7 +33,7 @@ def _request_row(request: Request) -> ListRow[Subject]:
     return ListRow(request.id, PendingRequest(request), spans, [when])
 
 
-def _unreviewed_row(row: audit.Row) -> ListRow[Subject]:
+def _unreviewed_row(row: AuditRow) -> ListRow[Subject]:
     spans = [
         (f"{action_name(row.action)} ", Ink.MUTED),
         (one_line(row.text.lstrip("-* "), 150), Ink.PLAIN),
@@ -55,7 +55,7 @@ class ApprovalsPane(Pane):
         self._log = Pane(self.audit, id="audit-box")
         super().__init__(self.list, self._log, id="approvals-pane")
         self.audit.fetch = lambda _top: self._read_on()
-        self.filter = audit.Filter()
+        self.filter = AuditFilter()
         self._memory, self._lanes = memory, lanes
 
     def show(self, state: State) -> None:
@@ -66,7 +66,7 @@ class ApprovalsPane(Pane):
         self.list.styles.height = max(2, len(rows))
         self.list.set_rows(rows)
 
-    def set_filter(self, wanted: audit.Filter) -> None:
+    def set_filter(self, wanted: AuditFilter) -> None:
         self.filter = wanted
         self.audit.start_over({}, 0)
         self.read_log()
@@ -99,13 +99,13 @@ class ApprovalsPane(Pane):
             if wanted != self.filter:
                 return
             narrowed = [
-                t(f"kind_{wanted.kind}") if wanted.kind else "",
+                t(f"kind_{wanted.kind}") if wanted.kind is not AuditView.WRITES else "",
                 wanted.session[-8:],
                 wanted.text,
             ]
             title = " · ".join(filter(None, [f"4 {t('pane_audit')}", *narrowed]))
             self._log.entitle(f" {title} ")
-            self.audit.empty_text = t("no_audit_match" if any(wanted) else "no_audit")
+            self.audit.empty_text = t("no_audit_match" if wanted != AuditFilter() else "no_audit")
             # While nobody is looking at the log, it follows the newest row.
             if not (self.audit.cursor or self.audit.lit):
                 self.audit.rows = {}

@@ -9,11 +9,12 @@ from textual.reactive import Reactive
 from textual.widgets import Input
 
 from dshmem import Memory
+from dshmem.domain.limits import MAX_QUERY_CHARS
+from dshmem.domain.place import Place, project_name
+from dshmem.domain.snippets import spans
 from dshmem.domain.text import one_line
-from dshmem.search.archive import Results
-from dshmem.search.snippets import spans
-from dshmem.search.terms import MAX_QUERY_CHARS
-from dshmem.system.projects import Place, project_name
+from dshmem.memory import Results
+from dshmem.system.projects import same_project
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import t
 from dshmem_tui.paragraphs import tag_text
@@ -76,7 +77,7 @@ class ArchivePane(Pane):
         rows: dict[int, ListRow[Subject]] = {}
         for at, hit in enumerate(results.page(start, count), start):
             title, home = one_line(hit.title, 200), hit.info.workspace
-            foreign = home and not self.place.same_project(Place(home))
+            foreign = home and not same_project(Place(home), self.place)
             origin = [(f"@{project_name(home)} ", Ink.ACCENT)] if foreign else []
             heading = marked(title, spans(title, needles), Ink.PLAIN, Ink.MATCH)
             below = marked(hit.snippet, spans(hit.snippet, needles), Ink.MUTED, Ink.MATCH)

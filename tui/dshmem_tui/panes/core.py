@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from dshmem.domain.items import of_page
+from dshmem.domain.kinds import Kind, Layer
 from dshmem.domain.text import one_line
-from dshmem.store.formats.entries import LAYERS
-from dshmem.store.items import of_page
 from dshmem_tui.details import room_in_page
 from dshmem_tui.language import say, t
 from dshmem_tui.paragraphs import gauge
@@ -60,7 +60,7 @@ class CorePane(Pane):
             yield ListRow(
                 ("problem", problem.path), DamagedFile(problem), [(f"! {problem.path}", Ink.WARN)]
             )
-        yield self._heading(CorePage(state.usages["core"]), "MEMORY.md")
+        yield self._heading(CorePage(state.usages[Kind.CORE]), "MEMORY.md")
         for section, item in zip(state.page.sections, of_page(state.page), strict=True):
             # The last line, as that is where appends land.
             last = one_line(item.text.rpartition("\n")[2].lstrip("-* "), 200)
@@ -76,10 +76,8 @@ class CorePane(Pane):
                     [(f" {item.id or t('intro')}", Ink.ACCENT), (f"  {last}", Ink.MUTED)],
                     cut,
                 )
-        for layer in LAYERS:
-            yield self._heading(
-                LayerHeading(layer, state.usages[str(layer)]), say(f"common.{layer}")
-            )
+        for layer in Layer:
+            yield self._heading(LayerHeading(layer, state.usages[layer]), say(f"common.{layer}"))
             for entry in state.entries:
                 if entry.layer == layer:
                     preset = [(f" @{entry.place.preset}", Ink.MUTED)] if entry.place.preset else []

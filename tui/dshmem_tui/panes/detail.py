@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from dshmem import Memory
-from dshmem.errors import DshmemError
+from dshmem.errors import Code, DshmemError
 from dshmem_tui.details import describe
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.selection import Detail, Subject
@@ -63,7 +63,7 @@ class DetailPane(Pane):
             try:
                 return describe(self._memory, row.value, state) if row else Detail()
             except DshmemError as error:
-                if error.code != "PROPOSAL_NOT_FOUND":  # decided elsewhere just now
+                if error.code != Code.PROPOSAL_NOT_FOUND:  # decided elsewhere just now
                     raise
                 return Detail()
 

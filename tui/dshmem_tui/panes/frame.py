@@ -7,8 +7,8 @@ from textual.content import Content
 from textual.timer import Timer
 from textual.widgets import Static
 
+from dshmem.domain.place import project_name
 from dshmem.domain.text import visible
-from dshmem.system.projects import project_name
 from dshmem_tui.keymap import Action, Keymap
 from dshmem_tui.language import cause, t
 from dshmem_tui.selection import PaneName, Selection, Subject, UnreviewedWrite

@@ -13,8 +13,9 @@ from textual.message import Message
 from textual.screen import Screen
 
 from dshmem import Memory
-from dshmem.store.ledger.audit import Filter
-from dshmem.system.projects import Place
+from dshmem.domain.audit import AuditFilter, AuditView
+from dshmem.domain.place import Place
+from dshmem.system.shell import agent_shell_marker
 from dshmem_tui import language
 from dshmem_tui.commands import BY_NAME, COMMANDS, keymap_with
 from dshmem_tui.context import Context
@@ -58,7 +59,7 @@ class MainScreen(Screen[None]):
         self.core, self.archive = CorePane(), ArchivePane(memory, lanes)
         self.approvals = ApprovalsPane(memory, lanes)
         self.detail = DetailPane(memory, lanes, self.update_frame)
-        self.frame = Frame(demo=demo, read_only=memory.agent_shell)
+        self.frame = Frame(demo=demo, read_only=bool(agent_shell_marker()))
         self.lists = {
             PaneName.CORE: self.core.list,
             PaneName.ARCHIVE: self.archive.list,
@@ -123,7 +124,11 @@ class MainScreen(Screen[None]):
         if not before or not state.same_archive(before):
             self.archive.place = state.place
             self.archive.search()
-        if not before or not state.same_log(before) or self.approvals.filter.kind:
+        if (
+            not before
+            or not state.same_log(before)
+            or self.approvals.filter.kind is not AuditView.WRITES
+        ):
             self.approvals.read_log()
         self._moved(self.active, False)
 
@@ -230,10 +235,10 @@ class MainScreen(Screen[None]):
         self.frame.redraw()
 
     @property
-    def log_filter(self) -> Filter:
+    def log_filter(self) -> AuditFilter:
         return self.approvals.filter
 
-    def filter_log(self, wanted: Filter) -> None:
+    def filter_log(self, wanted: AuditFilter) -> None:
         self.approvals.set_filter(wanted)
 
     def flash(self, text: str, ink: Ink = Ink.GOOD) -> None:

@@ -6,9 +6,10 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
+from dshmem.domain.actor import Source
 from dshmem.domain.text import visible
-from dshmem.errors import DshmemError, Json
-from dshmem.gate.policy import COMMAND, PLUGIN, TOOL
+from dshmem.domain.tool_schemas import definitions
+from dshmem.errors import Code, DshmemError, Json
 from dshmem.hosts.dsh import services
 from dshmem.hosts.dsh.calls import Calls
 from dshmem.hosts.dsh.command import run_command
@@ -18,7 +19,6 @@ from dshmem.hosts.dsh.relay import record_run, refresh_relay
 from dshmem.hosts.dsh.session import actor_of
 from dshmem.hosts.dsh.wire import Wire, error_reply
 from dshmem.memory import Memory
-from dshmem.prompting.schemas import definitions
 
 
 class Bridge:
@@ -59,12 +59,12 @@ class Bridge:
         command = {"description": say("command.about"), "input": {"hint": say("command.hint")}}
         return {
             "tools": definitions(say) if settings.enabled else [],
-            "order": settings["snapshotOrder"],
+            "order": settings.snapshot_order,
             "command": {"name": "memory", **command},
             "writes": services.WRITES,
             "adapters": services.adapters(say),
             "badAdapter": error_reply(
-                self._memory, DshmemError("INVALID_INPUT", "error.bad_adapter")
+                self._memory, DshmemError(Code.INVALID_INPUT, "error.bad_adapter")
             ),
         }
 
@@ -84,7 +84,7 @@ class Bridge:
         if session.get("moved"):
             remember_move(self._memory.home, session["id"])
         fork = bool(session.get("fork"))
-        return self._memory.step(actor_of(TOOL, params), fork=fork)._asdict()
+        return self._memory.as_agent(actor_of(Source.TOOL, params)).step(fork=fork)._asdict()
 
     def on_guard(self, params: Json) -> str | None:
         cwd = (params.get("session") or {}).get("cwd") or ""
@@ -95,19 +95,19 @@ class Bridge:
     def on_compacted(self, params: Json) -> None:
         if not params.get("error"):
             text = "\n".join(block.get("text", "") for block in params.get("summary") or [])
-            self._memory.compacted(text, actor_of(TOOL, params))
+            self._memory.as_agent(actor_of(Source.TOOL, params)).compacted(text)
 
     def on_command(self, params: Json) -> str:
         return visible(
             run_command(
-                self._memory, params.get("line") or "", actor_of(COMMAND, params), self._wire
+                self._memory, params.get("line") or "", actor_of(Source.COMMAND, params), self._wire
             )
         )
 
     # The synchronous services, each run by a process of its own.
 
     def on_query(self, params: Json) -> Json:
-        return services.query(self._memory, params, actor_of(PLUGIN, params))
+        return services.query(self._memory, params, actor_of(Source.PLUGIN, params))
 
     def on_budgets(self, _: Json) -> list[Json]:
         return [usage.to_json() for usage in self._memory.budgets(None)[1:]]
@@ -122,7 +122,7 @@ class Bridge:
 def main(home: str, *options: str) -> None:
     wire = Wire()
     try:
-        memory = Memory(home, via=COMMAND)
+        memory = Memory(home)
     except DshmemError as error:
         sys.exit(str(error))
     with memory:

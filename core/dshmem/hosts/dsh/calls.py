@@ -3,17 +3,15 @@
 from contextlib import suppress
 from enum import StrEnum
 
-from dshmem.errors import DshmemError, Json
-from dshmem.gate.policy import PLUGIN, TOOL
+from dshmem.domain.actor import Source
+from dshmem.domain.outcome import Result, Status
+from dshmem.errors import Code, DshmemError, Json
 from dshmem.hosts.dsh import services
 from dshmem.hosts.dsh.history import past_sessions
 from dshmem.hosts.dsh.question import question
 from dshmem.hosts.dsh.session import actor_of
 from dshmem.hosts.dsh.wire import Wire, error_reply
 from dshmem.memory import Memory
-from dshmem.prompting.tools import Result
-
-HARNESS = "harness"
 
 
 class Answer(StrEnum):
@@ -48,14 +46,13 @@ class Calls:
     def settle(self, params: Json) -> Json:
         call = params["call"]
         try:
-            result = self._memory.decision(
+            result = self._memory.as_agent(actor_of(Source.TOOL, params)).decision(
                 params["request"],
-                actor_of(TOOL, params),
                 prompt_open=lambda: not (params.get("alone") or call in self._answers),
                 cancelled=lambda: self._answers.get(call) is Answer.ABORTED,
             )
         except DshmemError as error:
-            outcome = Answer.REJECTED if error.code == "WRITE_DENIED" else Answer.UNAVAILABLE
+            outcome = Answer.REJECTED if error.code == Code.WRITE_DENIED else Answer.UNAVAILABLE
             return {"outcome": outcome, "error": error_reply(self._memory, error)}
         finally:
             self._answers.pop(call, None)
@@ -64,28 +61,28 @@ class Calls:
 
     def answer(self, params: Json) -> None:
         """An answer that comes second, or is to a diff that has changed, decides nothing."""
-        answer = Answer(params["outcome"])
+        answer, person = Answer(params["outcome"]), self._memory.as_person(Source.HARNESS)
         with suppress(DshmemError):
             if answer is Answer.ALLOWED:
-                self._memory.approve(params["request"], params["seal"], via=HARNESS)
+                person.approve(params["request"], params["seal"])
             elif answer is Answer.REJECTED:
-                self._memory.reject(params["request"], via=HARNESS)
+                person.reject(params["request"])
         self._answers[params["call"]] = answer
 
     def _run(self, params: Json) -> Result:
         if "tool" not in params:
-            actor = actor_of(PLUGIN, params)
+            actor = actor_of(Source.PLUGIN, params)
             return services.write(self._memory, params["action"], params.get("input"), actor)
-        actor = actor_of(TOOL, params)
+        actor = actor_of(Source.TOOL, params)
         history = past_sessions(self._wire, self._memory, actor)
-        return self._memory.start_call(params["tool"], params.get("args"), actor, history)
+        return self._memory.as_agent(actor).call(params["tool"], params.get("args"), history)
 
     def _reply(self, result: Result, params: Json) -> Json:
         if "tool" in params:
             return {"text": result.text}
         if result.request:
             queued = DshmemError(
-                "WRITE_DENIED", "model.queued", outcome="queued", id=result.request.id
+                Code.WRITE_DENIED, "model.queued", outcome=Status.QUEUED, id=result.request.id
             )
             return {"refusal": error_reply(self._memory, queued)}
         return {"value": services.value_of(params["action"], result)}

@@ -5,14 +5,14 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from dshmem.domain.actor import Actor, Source
+from dshmem.domain.import_formats import Format
+from dshmem.domain.intent import Action
+from dshmem.domain.screening import masked
 from dshmem.errors import DshmemError, invalid
-from dshmem.gate.intent import Actor
-from dshmem.gate.policy import PROPOSAL
-from dshmem.gate.screening import masked
 from dshmem.hosts.dsh import services
 from dshmem.hosts.dsh.wire import Wire
 from dshmem.memory import Memory
-from dshmem.prompting.writes import entry_intent
 from dshmem.rendering import listings
 
 _OPTION = re.compile(r"(?:^|\s)--(track|scope|adapter)=(\S*)")
@@ -33,6 +33,7 @@ class _Command:
         self, memory: Memory, actor: Actor, wire: Wire, options: dict[str, str], text: str
     ) -> None:
         self._memory, self._actor, self._wire = memory, actor, wire
+        self._agent, self._person = memory.as_agent(actor), memory.as_person(Source.COMMAND)
         self._options, self._text = options, text
         self._say, self._settings = memory.say, memory.settings()
 
@@ -43,8 +44,8 @@ class _Command:
         return self._say("command.usage")
 
     def do_list(self) -> str:
-        wanted = {**self._options, "text": self._text, "limit": self._settings["commandListLimit"]}
-        entries, total = self._memory.query(wanted, self._actor, None)
+        wanted = {**self._options, "text": self._text, "limit": self._settings.command_list_limit}
+        entries, total = self._agent.query(wanted, all_projects=True)
         heading = self._say(
             "model.entries" if total else "model.no_entries", shown=len(entries), total=total
         )
@@ -55,42 +56,43 @@ class _Command:
             raise invalid("command.usage")
         return self.do_list()
 
-    def _write(self, action: str, **given: object) -> str:
-        intent = entry_intent(action, self._options | given, self._actor.place)
-        return self._memory.submit(intent, self._actor).text
+    def _write(self, action: Action, **given: object) -> str:
+        return self._agent.write_entry(action, self._options | given).text
 
     def do_add(self) -> str:
-        return self._write("add", text=self._text)
+        return self._write(Action.ADD, text=self._text)
 
     def do_remove(self) -> str:
-        return self._write("remove", match=self._text)
+        return self._write(Action.REMOVE, match=self._text)
 
     def do_consolidate(self) -> str:
         matches, arrow, text = self._text.partition("=>")
         if not arrow:
             raise invalid("command.usage")
         return self._write(
-            "consolidate", matches=list(map("".join, _WORD.findall(matches))), text=text.strip()
+            Action.CONSOLIDATE,
+            matches=list(map("".join, _WORD.findall(matches))),
+            text=text.strip(),
         )
 
-    def do_pending(self, source: str = "") -> str:
-        reviews = [r for r in self._memory.review() if source in ("", r.request.actor.source)]
+    def do_pending(self, source: Source | None = None) -> str:
+        reviews = [r for r in self._memory.review() if source in (None, r.request.actor.source)]
         # The harness logs what a command prints.
         return masked(self._lines(listings.request_text(review, self._say) for review in reviews))
 
     def do_approve(self) -> str:
-        self._memory.approve(self._text)
+        self._person.approve(self._text)
         return self._say("common.approved", id=self._text)
 
     def do_reject(self) -> str:
         request_id, _, reason = self._text.partition(" ")
-        self._memory.reject(request_id, reason)
+        self._person.reject(request_id, reason)
         return self._say("common.rejected", id=request_id)
 
     def do_proposals(self) -> str:
         verb, _, self._text = self._text.partition(" ")
         if not verb:
-            return self.do_pending(PROPOSAL)
+            return self.do_pending(Source.PROPOSAL)
         if verb not in ("approve", "dismiss"):
             raise invalid("command.usage")
         return self.do_approve() if verb == "approve" else self.do_reject()
@@ -102,7 +104,7 @@ class _Command:
 
     def do_audit(self) -> str:
         return self._lines(
-            map(listings.audit_line, self._memory.audit(limit=self._settings["commandAuditLimit"]))
+            map(listings.audit_line, self._memory.audit(limit=self._settings.command_audit_limit))
         )
 
     def do_adapters(self) -> str:
@@ -118,17 +120,17 @@ class _Command:
         )
 
     def do_export(self) -> str:
-        from dshmem.exchange import exporting, names, payloads
+        from dshmem.memory import exchanging
 
         if name := self._foreign_adapter():
             entries = [entry.to_json() for entry in self._memory.entries()]
             payload = self._wire.ask("export", {"id": name, "entries": entries})
-            return payload if isinstance(payload, str) else payloads.json_text(payload)
-        name = self._options.get("adapter", names.Format.MEMENTO_EXPORT)
-        return exporting.as_one_text(self._memory.export(name, self._actor.place))
+            return payload if isinstance(payload, str) else exchanging.json_text(payload)
+        name = self._options.get("adapter", Format.MEMENTO_EXPORT)
+        return exchanging.as_one_text(self._memory.export(name, self._actor.place))
 
     def do_import(self) -> str:
-        from dshmem.exchange import formats, memento, payloads
+        from dshmem.memory import exchanging
 
         if not self._text:
             raise invalid("command.usage")
@@ -136,20 +138,20 @@ class _Command:
         inline = self._text.startswith(("{", "["))
         file = Path(place.workspace, os.path.expanduser(self._text.strip("\"'")))
         if foreign := self._foreign_adapter():
-            text = self._text if inline else payloads.read_text(file, payloads.MAX_DATA_BYTES)
+            text = self._text if inline else exchanging.read_text(file, exchanging.MAX_DATA_BYTES)
             try:
-                payload = payloads.parse_json(text, file)
+                payload = exchanging.parse_json(text, file)
             except DshmemError:
                 payload = text
             adapted = self._wire.ask("adapt", {"id": foreign, "payload": payload}) or {}
             plan = memory.plan_import(
-                foreign, memento.read_entries(adapted.get("entries"), foreign, place)
+                foreign, exchanging.read_entries(adapted.get("entries"), foreign, place)
             )
         elif inline:
-            plan = memory.plan_import(*formats.read_json(self._text, "JSON", name, place))
+            plan = memory.plan_import(*exchanging.read_json(self._text, "JSON", name, place))
         else:
             plan = memory.read_import(file, place, name)
-        return listings.import_text(*memory.apply_import(plan, self._actor), self._say)
+        return listings.import_text(self._agent.submit_import(plan), self._say)
 
 
 VERBS: dict[str, Callable[[_Command], str]] = {

@@ -7,14 +7,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dshmem.domain import times
+from dshmem.domain.files import CONFIG
+from dshmem.domain.kinds import Layer
+from dshmem.domain.place import Place
 from dshmem.errors import DshmemError
 from dshmem.hosts.dsh.install import connection, read_patch
 from dshmem.hosts.dsh.predecessors import active_predecessors
 from dshmem.hosts.dsh.relay import last_run
 from dshmem.memory import Memory
-from dshmem.system.projects import Place
 
 OLDEST_DSH = "0.1.5"
+_PROJECT_LAYERS = (Layer.USER_PROJECT, Layer.AGENT_PROJECT)
 
 
 class Finding(NamedTuple):
@@ -46,7 +49,7 @@ def _store(memory: Memory) -> Iterator[Finding]:
         yield Finding(False, say("setup.read_only", path=memory.root))
     problems = memory.problems()
     yield from (Finding(False, say(error.key, **error.details)) for _, error in problems)
-    if not any(problem.path == "config.yaml" for problem in problems):
+    if not any(problem.path == CONFIG for problem in problems):
         settings = memory.settings()
         yield Finding(
             True,
@@ -62,7 +65,7 @@ def _budgets(memory: Memory) -> Iterator[Finding]:
     for place in {Place(), *(entry.place for entry in memory.entries())}:
         for usage in memory.budgets(place):
             if usage.used > usage.limit:
-                where = place.workspace if usage.target.endswith("/workspace") else ""
+                where = place.workspace if usage.target in _PROJECT_LAYERS else ""
                 over[f"{usage.target} {where}".strip()] = usage
     for name, usage in sorted(over.items()):
         yield Finding(

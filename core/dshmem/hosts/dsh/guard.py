@@ -4,10 +4,9 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from dshmem.hosts.dsh.relay import private_folder
+from dshmem.domain.files import FOLDERS, TOP_FILES, private_folder
+from dshmem.domain.tool_schemas import ARGUMENTS
 from dshmem.memory import Memory
-from dshmem.prompting.schemas import ARGUMENTS
-from dshmem.store.formats.paths import FOLDERS, TOP_FILES
 from dshmem.system.disk import same_file
 
 # Given no path, these work on the session's folder.

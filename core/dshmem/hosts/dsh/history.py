@@ -11,15 +11,15 @@ from functools import cache
 from pathlib import Path
 
 from dshmem.domain import times
+from dshmem.domain.actor import Actor
+from dshmem.domain.files import private_folder
+from dshmem.domain.sessions import History, PastSession
 from dshmem.domain.text import digest, fold, one_line
 from dshmem.errors import Json
-from dshmem.gate.intent import Actor
-from dshmem.hosts.dsh.relay import private_folder
 from dshmem.hosts.dsh.wire import Wire
 from dshmem.memory import Memory
-from dshmem.prompting.reads import History, PastSession
 from dshmem.system import disk
-from dshmem.system.projects import locate
+from dshmem.system.projects import locate, same_project
 
 _SESSIONS_SEARCHED = 100
 
@@ -39,10 +39,10 @@ class EventType(StrEnum):
 def past_sessions(wire: Wire, memory: Memory, actor: Actor) -> History:
     @cache
     def is_here(folder: str | None) -> bool:
-        return bool(folder) and actor.place.same_project(locate(folder))
+        return bool(folder) and same_project(locate(folder), actor.place)
 
     def search(query: str, limit: int) -> Sequence[PastSession]:
-        since = times.now() - memory.settings()["recall.windowDays"] * times.DAY_MS
+        since = times.now() - memory.settings().history_days * times.DAY_MS
         records = wire.ask("sessions", [{"kind": "created-at", "from": max(since, 0)}]) or []
         headers = [r["header"] for r in records if r["header"]["id"] != actor.session]
         moved = set(disk.names_in(_moves_folder(memory.home)))

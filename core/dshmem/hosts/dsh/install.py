@@ -4,20 +4,22 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from dshmem.domain.actor import Source
+from dshmem.domain.import_formats import Format
+from dshmem.domain.intent import set_settings
+from dshmem.domain.settings_text import UNUSED, check_settings
 from dshmem.domain.text import decode, encode
 from dshmem.errors import DshmemError, Json
-from dshmem.gate.intent import set_settings
 from dshmem.hosts.dsh.patchfile import PATCH, ROW_ID, own_row, with_rows, without_rows
 from dshmem.hosts.dsh.predecessors import MEMENTO, Predecessor, active_predecessors
 from dshmem.hosts.dsh.relay import PACKAGED, last_run_file, relay_file
 from dshmem.memory import Memory
-from dshmem.store.formats.settings import UNUSED, check_settings
 from dshmem.system import disk
 from dshmem.system.projects import locate
+from dshmem.system.shell import refuse_in_agent_shell
 
 
 def read_patch(home: Path) -> tuple[bytes | None, str | None]:
@@ -38,7 +40,7 @@ def _replaced(row: Json | None) -> list[str]:
 
 def install(memory: Memory) -> list[str]:
     """Returns what to tell the person. A plugin is turned off only once its data is across."""
-    memory.require_person()
+    refuse_in_agent_shell()
     home, say, path = memory.home, memory.say, str(memory.home / PATCH)
     data, text = read_patch(home)
     already = _replaced(connection(home))
@@ -91,20 +93,21 @@ def _take_over(memory: Memory, plugin: Predecessor) -> list[str]:
         if name not in own.given and keys[-1] not in own.write_policies:
             copied[keys] = value
     if copied:
-        memory.apply(set_settings(copied))
+        memory.as_person(Source.CLI).apply(set_settings(copied))
         report.append(say("setup.settings_copied", keys=", ".join(map(".".join, copied))))
     database = _memento_database(memory)
     return report + (_bring_entries(memory, database) if database.is_file() else [])
 
 
 def _memento_database(memory: Memory) -> Path:
-    return memory.home / os.path.expanduser(memory.settings()["dbPath"] or "dsh-memento/memory.db")
+    return memory.home / os.path.expanduser(memory.settings().db_path or "dsh-memento/memory.db")
 
 
 def _bring_entries(memory: Memory, database: Path) -> list[str]:
     """Budgets are lifted, so that whatever was injected before still is."""
-    plan = memory.read_import(database, locate(), "memento-db")
-    plan, _ = memory.apply_import(plan._replace(incoming=replace(plan.incoming, budgeted=False)))
+    plan = memory.read_import(database, locate(), Format.MEMENTO_DATABASE)
+    unbudgeted = plan._replace(incoming=replace(plan.incoming, budgeted=False))
+    plan = memory.as_person(Source.CLI).apply_import(unbudgeted).plan
     counts = Counter(planned.item.place.workspace for planned in plan.items)
     everywhere = memory.say("common.everywhere")
     return [
@@ -114,7 +117,7 @@ def _bring_entries(memory: Memory, database: Path) -> list[str]:
 
 
 def uninstall(memory: Memory) -> list[str]:
-    memory.require_person()
+    refuse_in_agent_shell()
     home, say = memory.home, memory.say
     (data, text), row = read_patch(home), connection(home)
     if text is None or row is None:
@@ -126,7 +129,5 @@ def uninstall(memory: Memory) -> list[str]:
         disk.replace(home / PATCH, encode(rest, data))
     disk.remove(relay_file(home))
     disk.remove(last_run_file(home))
-    with suppress(OSError):
-        relay_file(home).parent.rmdir()
     report = [say("setup.turned_on", plugin=name) for name in _replaced(row)]
     return [*report, say("setup.disconnected", path=memory.root), say("setup.take_back")]

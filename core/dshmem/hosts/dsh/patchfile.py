@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-from dshmem.errors import DshmemError, Json
-from dshmem.store.formats.yamltext import compose, plain
+from dshmem.domain.yaml_text import compose, plain
+from dshmem.errors import Code, DshmemError, Json
 
 PATCH = "cordis.patch.yml"
 ROW_ID = "dshmem"
@@ -28,7 +28,7 @@ def _root(text: str, path: str) -> yaml.SequenceNode | None:
         return root
     if root is None or root.value == "":
         return None
-    raise DshmemError("INVALID_CONFIG", "error.patch_shape", path=path)
+    raise DshmemError(Code.INVALID_CONFIG, "error.patch_shape", path=path)
 
 
 def rows_in(text: str, path: str) -> Iterator[tuple[Json, bool]]:
@@ -103,7 +103,7 @@ def _without_unmarked(text: str, path: str) -> str:
             start = text.rfind("\n", 0, text.rfind("-", 0, rows[at].start_mark.index)) + 1
             text = text[:start] + text[_row_end(text, start, root.start_mark.column) :]
     if own_row(text, path):
-        raise DshmemError("INVALID_CONFIG", "error.patch_by_hand", path=path)
+        raise DshmemError(Code.INVALID_CONFIG, "error.patch_by_hand", path=path)
     return text if _root(text, path) else text + "[]\n"
 
 

@@ -6,10 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from dshmem.domain.text import decode
+from dshmem.domain.text import decode, truth
 from dshmem.errors import Json
 from dshmem.hosts.dsh.patchfile import PATCH, rows_in
-from dshmem.store.formats.frontmatter import truth
 
 MEMENTO = "dsh-memento"
 _ROW_IDS = {MEMENTO: "memento", "dsh-core-memory": "dsh-core-memory"}

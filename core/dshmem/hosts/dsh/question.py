@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from dshmem.domain.diff import diff
+from dshmem.domain.items import Effect, Item
+from dshmem.domain.kinds import Kind
+from dshmem.domain.request import Review
+from dshmem.domain.screening import masked, masked_effect
 from dshmem.domain.text import one_line, visible
-from dshmem.gate.decisions import Review
-from dshmem.gate.diff import diff
-from dshmem.gate.screening import masked, masked_under
-from dshmem.store.items import Effect, Item
 from dshmem.words import Say
 
 _MAX_CHARS = 6000
@@ -28,12 +29,12 @@ def question(review: Review, say: Say) -> str:
 
 
 def _sentences(effect: Effect, say: Say) -> list[str]:
-    # Masked first, since a diff can split a key that spans lines.
-    before, after = (item and _masked(item) for item in effect)
+    effect = masked_effect(effect)
+    before, after = effect.before, effect.after
     if before and after:
         unseen = say("host.change_unseen", name=_name(after, say))
         return list(_changes(before, after, say)) or [unseen]
-    item = _masked(effect.item)
+    item = effect.item
     name, text = _name(item, say), _quoted(_text(item), say)
     if not _text(item).strip():
         return [say("host.create_empty" if after else "host.delete_empty", name=name)]
@@ -69,25 +70,20 @@ def _edits(before: str, after: str, name: str, say: Say) -> Iterator[str]:
             yield say("host.add", name=name, text=_quoted(new, say))
 
 
-def _masked(item: Item) -> Item:
-    text, tags = masked_under(item.title, item.text), tuple(map(masked, item.tags))
-    return item._replace(text=text, title=masked(item.title), tags=tags)
-
-
 def _text(item: Item) -> str:
     """A persona's preset and switch are part of what it says."""
-    return item.shown if item.kind == "persona" else item.text
+    return item.shown if item.kind is Kind.PERSONA else item.text
 
 
 def _name(item: Item, say: Say) -> str:
     match item.kind:
-        case "entry":
+        case Kind.ENTRY:
             return say("host.entry", where=item.where(say))
-        case "notes":
+        case Kind.NOTES:
             return say("host.note", title=item.title or item.id)
-        case "core":
+        case Kind.CORE:
             return say("host.section", title=item.title) if item.title else say("host.page")
-        case "persona":
+        case Kind.PERSONA:
             return say("host.persona")
     return item.path
 

@@ -8,13 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from dshmem.domain import times
+from dshmem.domain.files import private_folder
 from dshmem.system import disk
 
 PACKAGED = Path(__file__).with_name("plugin.mjs")
-
-
-def private_folder(home: Path) -> Path:
-    return home / "dshmem"
 
 
 def relay_file(home: Path) -> Path:

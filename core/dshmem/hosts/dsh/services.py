@@ -1,50 +1,55 @@
 """`ctx.memory` and `ctx.memoryAdapters`, as dsh-memory-protocol v1 has them."""
 
-from dshmem.errors import DshmemError, Json, invalid
-from dshmem.gate.intent import Actor
-from dshmem.gate.limits import checked_title
+from msgspec.structs import replace
+
+from dshmem.domain.actor import Actor
+from dshmem.domain.import_formats import Format
+from dshmem.domain.intent import Action
+from dshmem.domain.limits import checked_title
+from dshmem.domain.outcome import Result
+from dshmem.domain.place import Place, preset_key
+from dshmem.domain.tool_schemas import EntryAction, Tool, checked_arguments
+from dshmem.errors import Code, DshmemError, Json, invalid
 from dshmem.memory import Memory
-from dshmem.prompting.schemas import checked
-from dshmem.prompting.tools import Result
-from dshmem.prompting.writes import entry_intent, seed_intent
-from dshmem.system.projects import Place, preset_key
 from dshmem.words import Say
 
-WRITES = ("add", "replace", "remove", "consolidate", "seed")
-ADAPTER_IDS = ("claude-code-memory-md", "hermes-memory-md", "mem0", "memory-export-v1")
+WRITES = (Action.ADD, Action.REPLACE, Action.REMOVE, Action.CONSOLIDATE, Action.SEED)
+ADAPTER_IDS = (Format.CLAUDE, Format.HERMES, Format.MEM0, Format.MEMENTO_EXPORT)
 
 
 def write(memory: Memory, action: str, given: object, actor: Actor) -> Result:
     if not actor.session:
-        raise DshmemError("WRITE_REQUIRES_AGENT", "error.no_agent")
-    if action == "seed":
-        return memory.submit(seed_intent(given, actor.place), actor)
+        raise DshmemError(Code.WRITE_REQUIRES_AGENT, "error.no_agent")
+    if action == Action.SEED:
+        return memory.as_agent(actor).seed(given)
     if not isinstance(given, dict):
         raise invalid("error.type", name="input", expected="object")
     if given.get("source"):
-        actor = actor._replace(label=checked_title(given["source"], "source"))
-    return memory.submit(entry_intent(action, given, actor.place), actor)
+        actor = replace(actor, label=checked_title(given["source"], "source"))
+    return memory.as_agent(actor).write_entry(Action(action), given)
 
 
 def value_of(action: str, result: Result) -> Json:
     removed, entries = result.data.get("removed", []), result.data.get("entries", [])
-    if action == "seed":
+    if action == Action.SEED:
         return {"added": len(entries), "entries": entries}
     value = {"entry": next(iter(entries or removed), None), "usage": result.data.get("usage")}
-    if action == "replace":
+    if action == Action.REPLACE:
         value["previous"] = next(iter(removed), None)
-    return value | ({"removed": removed} if action == "consolidate" else {})
+    return value | ({"removed": removed} if action == Action.CONSOLIDATE else {})
 
 
 def query(memory: Memory, params: Json, actor: Actor) -> Json:
     """Given a session, what it sees. Otherwise every entry, or every one of a preset."""
     options = params.get("options") or {}
-    wanted = checked("memory", {**(params.get("filter") or {}), "action": "query"})
+    wanted = checked_arguments(
+        Tool.MEMORY, {**(params.get("filter") or {}), "action": EntryAction.QUERY}
+    )
     if isinstance(options.get("agentKey"), str):
         wanted["preset"] = preset_key(options["agentKey"])
-    place = actor.place if actor.session else None
-    actor = actor._replace(session=str(options.get("sessionId") or actor.session))
-    return memory.query(wanted, actor, place).to_json()
+    all_projects = not actor.session
+    actor = replace(actor, session=str(options.get("sessionId") or actor.session))
+    return memory.as_agent(actor).query(wanted, all_projects=all_projects).to_json()
 
 
 def adapters(say: Say) -> list[Json]:
@@ -62,7 +67,7 @@ def adapters(say: Say) -> list[Json]:
 
 
 def _known(name: str) -> str:
-    from dshmem.exchange.formats import unknown_format
+    from dshmem.memory.exchanging import unknown_format
 
     if name not in ADAPTER_IDS:
         raise unknown_format(name, ADAPTER_IDS)
@@ -70,14 +75,13 @@ def _known(name: str) -> str:
 
 
 def adapt(name: str, payload: object) -> Json:
-    from dshmem.exchange.formats import entries_in
+    from dshmem.memory.exchanging import entries_in
 
     entries = []
     for item in entries_in(_known(name), payload):
-        track, scope = item.layer
         entry = {
-            "track": track,
-            "scope": scope,
+            "track": item.layer.track,
+            "scope": item.layer.scope,
             "text": item.text,
             "tags": item.tags,
             "source": name,
@@ -88,8 +92,7 @@ def adapt(name: str, payload: object) -> Json:
 
 
 def export(name: str, entries: object) -> Json:
-    from dshmem.exchange.exporting import ADAPTERS
-    from dshmem.exchange.memento import read_entries
+    from dshmem.memory.exchanging import ADAPTERS, read_entries
 
     read_entries(entries, _known(name), Place())  # names the entry that is malformed
     assert isinstance(entries, list)

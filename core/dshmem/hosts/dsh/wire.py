@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from itertools import count
 from typing import Any
 
-from dshmem.errors import DshmemError, Json
+from dshmem.errors import Code, DshmemError, Json
 from dshmem.memory import Memory
 
 _HOST_SECONDS = 60
@@ -45,6 +45,6 @@ class Wire:
         self.send({"id": number, "method": method, "params": params})
         reply = future.result(_HOST_SECONDS)
         if error := reply.get("error"):
-            code = "ADAPTER_PAYLOAD" if method in ("adapt", "export") else "HOST_ERROR"
+            code = Code.ADAPTER_PAYLOAD if method in ("adapt", "export") else Code.HOST_ERROR
             raise DshmemError(code, "error.host", cause=str(error.get("message")))
         return reply.get("result")

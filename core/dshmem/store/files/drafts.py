@@ -1,4 +1,4 @@
-"""Text that a person has typed and not saved. Each editor has a draft to itself.
+"""The files of unsaved drafts. Each editor has a draft to itself.
 
 A draft is `<id>.json`. While an editor has it open, that editor holds `<id>.lock`. $EDITOR works
 on `<id>.editing/text.md`, which is the draft's text for as long as it is there: so the text
@@ -8,12 +8,11 @@ outlives a terminal that is closed, and never lies in the temp folder.
 import json
 import os
 import shutil
-from collections.abc import Sequence
 from contextlib import suppress
-from enum import StrEnum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
+from dshmem.domain.drafts import DraftKind, DraftSubject, EditorText, KeptDraft
 from dshmem.domain.text import decode, digest, trim
 from dshmem.errors import DshmemError
 from dshmem.store.files.lock import file_lock
@@ -24,44 +23,6 @@ if TYPE_CHECKING:
 
 _TEXT = "text.md"
 _RESCUED = "text.md.save*"  # where nano puts its buffer when the terminal closes
-
-
-class DraftKind(StrEnum):
-    NEW = auto()
-    EDIT = auto()
-    MERGE = auto()
-    REQUEST = auto()
-    PERSONA = auto()
-
-
-class DraftSubject(NamedTuple):
-    """What a draft is for. `reference` is an id or, for something new, where it is to go."""
-
-    kind: DraftKind
-    reference: str = ""
-
-    @property
-    def name(self) -> str:
-        return self.kind if self.kind is DraftKind.PERSONA else f"{self.kind}:{self.reference}"
-
-
-class EditorText(NamedTuple):
-    """A title or tags of None are not asked for. `base` is the text that the edit began from."""
-
-    text: str = ""
-    title: str | None = None
-    tags: Sequence[str] | None = None
-    base: str = ""
-
-    def reads_like(self, other: "EditorText") -> bool:
-        return self._replace(base=other.base) == other
-
-
-class KeptDraft(NamedTuple):
-    id: str
-    subject: DraftSubject
-    heading: str
-    values: EditorText
 
 
 class DraftFiles:

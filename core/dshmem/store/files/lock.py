@@ -10,6 +10,8 @@ from dshmem.system import disk
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+LOCK = "lock"
+
 
 def file_lock(file: Path, *, thread_local: bool = True) -> "BaseFileLock":
     from filelock import FileLock

@@ -1,15 +1,29 @@
 """Pending requests, a JSON file each, so that they outlive a damaged ledger."""
 
-import json
 import re
 from pathlib import Path
+from typing import NamedTuple
 
-from dshmem.errors import Json, unreadable
-from dshmem.store.ledger.database import newer_format
+import msgspec
+from msgspec import Struct
+
+from dshmem.domain.files import Problem
+from dshmem.domain.request import Request
+from dshmem.errors import DshmemError, newer_format, unreadable
 from dshmem.system import disk
 
-FORMAT = 1
+FORMAT = 2
 _FILE = re.compile(r"([0-9a-f]+)\.json")
+
+
+class _RequestFile(Struct):
+    format: int
+    request: msgspec.Raw = msgspec.Raw(b"null")  # read only once the format is known
+
+
+class QueueReading(NamedTuple):
+    requests: list[Request]  # oldest first
+    problems: list[Problem]
 
 
 class Queue:
@@ -22,21 +36,32 @@ class Queue:
     def ids(self) -> list[str]:
         return [found[1] for found in map(_FILE.fullmatch, disk.names_in(self.folder)) if found]
 
-    def get(self, request_id: str) -> Json | None:
+    def get(self, request_id: str) -> Request | None:
         file = self.file(request_id)
         try:
-            record: Json = json.loads(file.read_bytes())
-            if record["format"] > FORMAT:
-                raise newer_format(file, record["format"], FORMAT)
+            stored = msgspec.json.decode(file.read_bytes(), type=_RequestFile)
+            if stored.format > FORMAT:
+                raise newer_format(file, stored.format, FORMAT)
+            return msgspec.json.decode(stored.request, type=Request)
         except FileNotFoundError:
             return None
-        except (ValueError, KeyError, TypeError):
+        except (msgspec.DecodeError, UnicodeDecodeError):
             raise unreadable("error.request_damaged", path=str(file)) from None
-        return record
 
-    def put(self, record: Json) -> None:
-        data = json.dumps({"format": FORMAT, **record}, ensure_ascii=False).encode()
-        disk.replace(self.file(record["id"]), data)
+    def read_all(self, prefix: str = "") -> QueueReading:
+        """One damaged file does not hide the others."""
+        requests, problems = [], []
+        for request_id in self.ids():
+            try:
+                if request_id.startswith(prefix) and (request := self.get(request_id)):
+                    requests.append(request)
+            except DshmemError as error:
+                problems.append(Problem(str(self.file(request_id)), error))
+        return QueueReading(sorted(requests, key=lambda request: request.created), problems)
+
+    def put(self, request: Request) -> None:
+        data = msgspec.json.encode({"format": FORMAT, "request": request})
+        disk.replace(self.file(request.id), data)
 
     def remove(self, request_id: str) -> None:
         disk.remove(self.file(request_id))

@@ -5,16 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from dshmem.domain.drafts import DraftKind, DraftSubject, EditorText, KeptDraft
 from dshmem.domain.text import digest
 from dshmem.errors import Json
-from dshmem.store.files.drafts import (
-    DraftFiles,
-    DraftKind,
-    DraftSubject,
-    EditorText,
-    KeptDraft,
-    OpenDraft,
-)
+from dshmem.store.files.drafts import DraftFiles, OpenDraft
 from dshmem.system import disk
 
 

@@ -9,9 +9,9 @@ from contextlib import suppress
 from watchfiles import Change
 from watchfiles._rust_notify import RustNotify
 
+from dshmem.domain.files import FOLDERS, is_memory_path
+from dshmem.domain.outcome import Progress
 from dshmem.errors import DshmemError
-from dshmem.store.files.journal import Progress
-from dshmem.store.formats.paths import FOLDERS, is_memory_path
 from dshmem.store.store import Store
 from dshmem.system import disk
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from dshmem.domain.text import trim
+from dshmem.domain.text import trim, truth
 
 _OPENING = re.compile(r"\s*---+[^\S\n]*\n")
 _CLOSING = re.compile(r"^(?:[^\S\n]?---+|\.\.\.)[^\S\n]*$\n?", re.MULTILINE)
@@ -96,13 +96,6 @@ class Document:
         if not self._body_at:
             return f"---\n{head}---\n\n{rest}"
         return self.text[: self._start] + head + fence + rest
-
-
-def truth(word: str) -> bool | None:
-    word = word.lower()
-    if word in ("true", "yes", "on", "1", "是"):
-        return True
-    return False if word in ("false", "no", "off", "0", "否") else None
 
 
 def _fields(lines: list[str]) -> dict[str, _Field] | None:

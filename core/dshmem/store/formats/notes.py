@@ -2,51 +2,16 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
 from dshmem.domain import times
+from dshmem.domain.files import id_of
+from dshmem.domain.records import Note, NoteInfo
 from dshmem.domain.text import decode, one_line
-from dshmem.errors import Json
 from dshmem.store.formats.frontmatter import Document
-
-NOTES = "notes"
 
 _HEADING = re.compile(r"^ {0,3}#{1,6}[^\S\n]+(\S.*)|^(\S.*)\n=+[^\S\n]*$", re.MULTILINE)
 _CODE = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.MULTILINE | re.DOTALL)
 _STAMP = re.compile(r"(\d{8})-(\d{6})")
-
-
-class NoteInfo(NamedTuple):
-    """What lists show of a note."""
-
-    id: str
-    path: str
-    title: str
-    tags: tuple[str, ...]
-    created: int
-    updated: int
-    workspace: str
-    session: str
-
-    def to_json(self) -> Json:
-        return {
-            "id": self.id,
-            "title": self.title,
-            "tags": list(self.tags),
-            "created": times.iso(self.created),
-            "updated": times.iso(self.updated),
-            "workspace": self.workspace,
-        }
-
-
-class Note(NamedTuple):
-    info: NoteInfo
-    text: str
-    unread_date: str = ""
-
-
-def id_of(path: str) -> str:
-    return path.partition("/")[2][:-3]
 
 
 def parse_note(path: str, text: str, modified: int = 0) -> Note | None:

@@ -1,84 +1,80 @@
-"""The audit log: one row for each change, refusal, recall and injected block."""
+"""The audit log's rows, the file changes that belong to each, and the marks that find them."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import msgspec
 
 from dshmem.domain import times
-from dshmem.errors import DshmemError, Json, not_found
-from dshmem.store.formats.paths import Change
+from dshmem.domain.actor import Source
+from dshmem.domain.audit import (
+    AuditFilter,
+    AuditKind,
+    AuditRow,
+    AuditView,
+    FlagChange,
+    SideEffect,
+    Verdict,
+)
+from dshmem.domain.files import Change, LoggedChange, kind_of
+from dshmem.domain.intent import Action
+from dshmem.domain.kinds import Kind, Layer
+from dshmem.errors import Json, not_found
 from dshmem.store.ledger.database import Ledger
 
-READ = "read"
-REFUSED = "refused"
-EXTERNAL = "external"
-KINDS = ("core", "entry", "notes", "persona", "settings", EXTERNAL, REFUSED, READ)
-
 _SCAN_ROWS = 5000
+_PAGE_ROWS = 256
+_SIDE_EFFECT: msgspec.json.Decoder[SideEffect] = msgspec.json.Decoder(SideEffect)
 
 
-class Row(NamedTuple):
-    seq: int = 0
-    ts: int = 0
-    action: str = ""
-    kind: str = ""
-    outcome: str = "ok"
-    source: str = ""
-    session: str = ""
-    workspace: str = ""
-    track: str = ""
-    scope: str = ""
-    item: str = ""
-    files: int = 0
-    request: str = ""
-    via: str = ""  # where a person acted
-    gesture: str = ""  # shared by the rows of one action of a person, which undo takes together
-    unreviewed: int = 0
-    undone: int = 0
-    reason: str = ""
-    text: str = ""
-    detail: str = ""  # what undo needs besides the files
-
-    def to_json(self) -> Json:
-        return {
-            "seq": self.seq,
-            "ts": self.ts,
-            "action": self.action,
-            "track": self.track or None,
-            "scope": self.scope or None,
-            "entryId": self.item or None,
-            "text": self.text,
-            "outcome": self.outcome,
-            "source": self.source,
-            "sessionId": self.session or None,
-            "kind": self.kind,
-            "workspace": self.workspace,
-            "requestId": self.request or None,
-            "via": self.via or None,
-            "reason": self.reason or None,
-            "files": self.files,
-            "unreviewed": bool(self.unreviewed),
-            "undone": bool(self.undone),
-        }
+def _load(columns: Sequence[Any]) -> AuditRow:
+    seq, ts, action, kind, outcome, source, session, workspace, track, scope = columns[:10]
+    item, files, request, via, gesture, unreviewed, undone, reason, text, detail = columns[10:]
+    return AuditRow(
+        Action(action),
+        AuditKind(kind),
+        Source(source),
+        Verdict(outcome),
+        seq=seq,
+        ts=ts,
+        session=session,
+        workspace=workspace,
+        layer=Layer.named(track, scope),
+        item=item,
+        files=files,
+        request=request,
+        via=Source(via) if via else None,
+        gesture=gesture,
+        unreviewed=bool(unreviewed),
+        undone=bool(undone),
+        reason=reason,
+        text=text,
+        side_effect=_SIDE_EFFECT.decode(detail) if detail else None,
+    )
 
 
-class Filter(NamedTuple):
-    """With no kind, everything but reads; "all" includes them."""
-
-    kind: str = ""
-    session: str = ""
-    text: str = ""
+def _columns(row: AuditRow) -> Json:
+    columns = msgspec.structs.asdict(row)
+    for name in ("seq", "layer", "side_effect"):
+        del columns[name]
+    return columns | {
+        "ts": row.ts or times.now(),
+        "track": row.layer.track if row.layer else "",
+        "scope": row.layer.scope if row.layer else "",
+        "via": row.via or "",
+        "detail": msgspec.json.encode(row.side_effect).decode() if row.side_effect else "",
+    }
 
 
 class Audit:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    def add(self, row: Row, changes: Iterable[Change] = (), marks: Iterable[str] = ()) -> int:
-        row = row._replace(ts=row.ts or times.now())
+    def add(self, row: AuditRow, changes: Iterable[Change] = (), marks: Iterable[str] = ()) -> int:
+        columns = _columns(row)
+        sql = f"INSERT INTO audit ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
         with self._ledger.transaction():
-            seq = self._ledger.run(
-                f"INSERT INTO audit VALUES (NULL{', ?' * len(row[1:])})", *row[1:]
-            )
+            seq = self._ledger.run(sql, *columns.values())
             self.attach(seq, changes)
             self._ledger.run_many(
                 "INSERT OR IGNORE INTO marks VALUES (?, ?)", ((mark, seq) for mark in marks)
@@ -86,20 +82,20 @@ class Audit:
         return seq
 
     def attach(self, seq: int, changes: Iterable[Change]) -> None:
-        if rows := [(seq, *change) for change in changes]:
+        if rows := [(seq, change.path, change.before, change.after) for change in changes]:
             self._ledger.run_many("INSERT INTO changes VALUES (?, ?, ?, ?)", rows)
             self._ledger.run("UPDATE audit SET files = files + ? WHERE seq = ?", len(rows), seq)
-            if any(path.startswith("notes/") for _, path, _, _ in rows):
+            if any(kind_of(path) is Kind.NOTES for _, path, _, _ in rows):
                 self._ledger.bump("notes-changed")
 
-    def set_flag(self, flag: str, seq: int, value: int) -> None:
-        column = {"unreviewed": "unreviewed", "undone": "undone"}[flag]
-        self._ledger.run(f"UPDATE audit SET {column} = ? WHERE seq = ?", value, seq)
+    def set_flag(self, change: FlagChange) -> None:
+        sql = f"UPDATE audit SET {change.flag} = ? WHERE seq = ?"
+        self._ledger.run(sql, change.value, change.seq)
 
-    def _select(self, clause: str, *values: object) -> list[Row]:
-        return [Row(*row) for row in self._ledger.rows(f"SELECT audit.* FROM {clause}", *values)]
+    def _select(self, clause: str, *values: object) -> list[AuditRow]:
+        return list(map(_load, self._ledger.rows(f"SELECT audit.* FROM {clause}", *values)))
 
-    def get(self, seq: int) -> Row:
+    def get(self, seq: int) -> AuditRow:
         for row in self._select("audit WHERE seq = ?", seq if 0 < seq < 2**63 else 0):
             return row
         raise not_found("error.no_audit_row", seq=seq)
@@ -111,34 +107,51 @@ class Audit:
         sql = "SELECT path, before, after FROM changes WHERE seq = ? AND path = ifnull(?, path)"
         return [Change(*row) for row in self._ledger.rows(f"{sql} LIMIT ?", seq, path, limit)]
 
-    def marked(self, name: str, after: int = 0) -> list[Row]:
+    def changes_to(self, path: str) -> list[LoggedChange]:
+        """Oldest first."""
+        sql = "SELECT seq, before, after FROM changes WHERE path = ? ORDER BY seq"
+        return [
+            LoggedChange(seq, Change(path, before, after))
+            for seq, before, after in self._ledger.rows(sql, path)
+        ]
+
+    def note_deletions(self, limit: int) -> list[LoggedChange]:
+        """The last change of each note that is gone, newest first."""
+        sql = (
+            "SELECT max(seq), path, before, after FROM changes"
+            " WHERE path > 'notes/' AND path < 'notes0' AND path NOT IN (SELECT path FROM notes)"
+            " GROUP BY path ORDER BY 1 DESC LIMIT ?"
+        )
+        return [LoggedChange(seq, Change(*rest)) for seq, *rest in self._ledger.rows(sql, limit)]
+
+    def marked(self, name: str, after: int = 0) -> list[AuditRow]:
         clause = "marks JOIN audit USING (seq) WHERE name = ? AND seq > ? ORDER BY seq"
         return self._select(clause, name, after)
 
-    def touching(self, path: str, limit: int) -> list[Row]:
+    def touching(self, path: str, limit: int) -> list[AuditRow]:
         clause = "changes JOIN audit USING (seq) WHERE path = ? ORDER BY seq DESC LIMIT ?"
         return self._select(clause, path, limit)
 
-    def unreviewed(self, limit: int) -> list[Row]:
+    def unreviewed(self, limit: int) -> list[AuditRow]:
         return self._select("audit WHERE unreviewed = 1 ORDER BY seq LIMIT ?", limit)
 
-    def last_gesture(self) -> list[Row]:
+    def last_gesture(self) -> list[AuditRow]:
         """The rows of the person's latest action that still stands, newest first."""
         recent = self._select(
             "audit WHERE gesture != '' AND undone = 0 ORDER BY seq DESC LIMIT 500"
         )
         return [row for row in recent if row.gesture == recent[0].gesture]
 
-    def newest(self, wanted: Filter) -> Iterator[Row]:
+    def newest(self, wanted: AuditFilter) -> Iterator[AuditRow]:
         """Newest first, a slice at a time, so that a long search never holds the connection."""
         tests, values = _conditions(wanted)
-        clause = f"audit WHERE seq <= ? AND seq > ? {tests} ORDER BY seq DESC LIMIT 256"
+        clause = f"audit WHERE seq <= ? AND seq > ? {tests} ORDER BY seq DESC LIMIT {_PAGE_ROWS}"
         top = self.last_seq()
         while top > 0:
             floor = top - _SCAN_ROWS if wanted.text else 0
             rows = self._select(clause, top, floor, *values)
             yield from rows
-            top = rows[-1].seq - 1 if len(rows) == 256 else floor
+            top = rows[-1].seq - 1 if len(rows) == _PAGE_ROWS else floor
 
     def prune(self, days: int) -> None:
         cutoff = times.now() - days * times.DAY_MS
@@ -150,18 +163,14 @@ class Audit:
                 self._ledger.run("DELETE FROM sessions WHERE ts < ?", cutoff)
 
 
-def _conditions(wanted: Filter) -> tuple[str, list[str]]:
-    tests, values = [], []
-    if wanted.kind in KINDS:
+def _conditions(wanted: AuditFilter) -> tuple[str, list[str]]:
+    tests: list[str] = []
+    values: list[str] = []
+    if wanted.kind == AuditView.WRITES:
+        tests.append(f"kind != '{AuditKind.READ}'")
+    elif wanted.kind != AuditView.ALL:
         tests.append("kind = ?")
         values.append(wanted.kind)
-    elif not wanted.kind:
-        tests.append(f"kind != '{READ}'")
-    elif wanted.kind != "all":
-        known = ", ".join((*KINDS, "all"))
-        raise DshmemError(
-            "INVALID_INPUT", "error.choice", name="kind", value=wanted.kind, known=known
-        )
     if wanted.session:
         tests.append("session = ?")
         values.append(wanted.session)

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from dshmem.domain.files import Problem, kind_of
+from dshmem.domain.kinds import Kind
+from dshmem.domain.records import Note, NoteInfo
+from dshmem.domain.settings import Settings
 from dshmem.domain.text import digest, fold, one_line
-from dshmem.errors import DshmemError, unreadable
-from dshmem.store.formats.notes import Note, NoteInfo
-from dshmem.store.formats.paths import Parsed, kind_of, parse
-from dshmem.store.formats.settings import Settings
+from dshmem.errors import Code, DshmemError, unreadable
+from dshmem.store.formats.parsing import Parsed, parse_file
 from dshmem.store.ledger.database import Ledger
 from dshmem.system.disk import Reading
 
@@ -17,17 +19,25 @@ _COLUMNS = "id, path, title, tags, created, updated, workspace, session"
 _INFO = f"SELECT {_COLUMNS} FROM notes"
 
 
-class Problem(NamedTuple):
-    path: str
-    error: DshmemError
+def _dump_problem(path: str, error: DshmemError) -> str:
+    return json.dumps([path, error.code, error.key, error.details])
 
-    def dump(self) -> str:
-        return json.dumps([self.path, self.error.code, self.error.key, self.error.details])
 
-    @classmethod
-    def load(cls, text: str) -> "Problem":
-        path, code, key, details = json.loads(text)
-        return cls(path, DshmemError(code, key, **details))
+def _load_problem(text: str) -> Problem:
+    path, code, key, details = json.loads(text)
+    return Problem(path, DshmemError(Code(code), key, **details))
+
+
+class Revision(NamedTuple):
+    """Different after any file has changed."""
+
+    ledger: int  # grows when the ledger is replaced
+    forgets: int
+    number: int
+
+    def continues(self, earlier: "Revision") -> bool:
+        """Whether `changed_since` can tell all that has happened since."""
+        return (self.ledger, self.forgets) == (earlier.ledger, earlier.forgets)
 
 
 class Copy(NamedTuple):
@@ -52,13 +62,12 @@ class Copies:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    def revision(self) -> tuple[tuple[int, int], int]:
-        """A lineage, and a number that grows within it. A new lineage voids all caches."""
+    def revision(self) -> Revision:
         ledger = self._ledger
         forgets, rev = ledger.rows(
             "SELECT (SELECT value FROM meta WHERE key = 'forgets'), (SELECT max(rev) FROM files)"
         )[0]
-        return (ledger.generation, forgets or 0), rev or 0
+        return Revision(ledger.generation, forgets or 0, rev or 0)
 
     def get(self, path: str) -> Copy:
         rows = self._ledger.rows("SELECT signature, data FROM files WHERE path = ?", path)
@@ -94,21 +103,21 @@ class Copies:
 
     def settings(self) -> Settings:
         """The last good settings, kept checked so that reading them needs no YAML parser."""
-        return Settings(json.loads(self._ledger.get("settings") or "{}"))
+        return Settings.of(json.loads(self._ledger.get("settings") or "{}"))
 
     def problem(self, path: str) -> DshmemError | None:
         text = self._ledger.value("SELECT problem FROM files WHERE path = ?", path)
-        return Problem.load(text).error if text else None
+        return _load_problem(text).error if text else None
 
     def problems(self) -> list[Problem]:
         rows = self._ledger.rows(
             "SELECT problem FROM files WHERE problem IS NOT NULL ORDER BY path"
         )
-        return [Problem.load(text) for (text,) in rows]
+        return [_load_problem(text) for (text,) in rows]
 
     def record(self, readings: Iterable[tuple[str, Reading]]) -> None:
         with self._ledger.transaction():
-            rev = self.revision()[1] + 1
+            rev = self.revision().number + 1
             for path, reading in readings:
                 self._record(path, reading, rev)
 
@@ -116,10 +125,10 @@ class Copies:
         parsed: Parsed = None
         fault = reading.fault
         try:
-            parsed = parse(path, reading.data, reading.modified)
+            parsed = parse_file(path, reading.data, reading.modified)
         except DshmemError as error:
             fault = error
-        good = self.usable(path) if fault and kind_of(path) != "notes" else None
+        good = self.usable(path) if fault and kind_of(path) is not Kind.NOTES else None
         if isinstance(parsed, Note) and parsed.unread_date:
             fault = unreadable("error.note_date", path=path, value=parsed.unread_date[:40])
         # A file that could not be read keeps its last copy, as the "before" of its next change.
@@ -129,7 +138,7 @@ class Copies:
             path,
             reading.signature,
             rev,
-            fault and Problem(path, fault).dump(),
+            fault and _dump_problem(path, fault),
             data,
             good,
         )
@@ -137,7 +146,7 @@ class Copies:
             self._ledger.put("settings", json.dumps(parsed.given))
         elif isinstance(parsed, Note):
             self._record_note(parsed, len(data or b""))
-        elif kind_of(path) == "notes":
+        elif kind_of(path) is Kind.NOTES:
             self._ledger.run("DELETE FROM notes WHERE path = ?", path)
             self._ledger.run("DELETE FROM folded WHERE path = ?", path)
 

@@ -1,4 +1,4 @@
-"""The SQLite database in `.dshmem/`: opening it, its schema, and transactions."""
+"""The SQLite database: opening it, its schema, and transactions."""
 
 import os
 import re
@@ -9,9 +9,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from dshmem.errors import DshmemError
+from dshmem.errors import newer_format
 
-FORMAT = 1
+FORMAT = 2
+LEDGER = "ledger.db"
 SIDE_FILES = ("", "-wal", "-shm")
 
 _SCHEMA = f"""
@@ -66,13 +67,7 @@ def is_corruption(error: sqlite3.Error) -> bool:
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "no such table" in str(error)
 
 
-def newer_format(path: Path, found: object, known: int) -> DshmemError:
-    return DshmemError(
-        "STORE_UNSUPPORTED_VERSION", "error.newer_format", path=str(path), found=found, known=known
-    )
-
-
-def _connect(target: str | Path) -> sqlite3.Connection:
+def connect(target: str | Path) -> sqlite3.Connection:
     return sqlite3.connect(
         target, timeout=30, isolation_level=None, check_same_thread=False, uri=True
     )
@@ -85,7 +80,7 @@ class Ledger:
         self.file = file
         self.generation = 0
         self._guard = threading.RLock()
-        self._db = _connect(":memory:")
+        self._db = connect(":memory:")
         self._identity: tuple[int, int] | None = None
         self._borrowed = False
 
@@ -106,7 +101,7 @@ class Ledger:
             return False
         uri = self.file.as_uri()
         settled = not writable and not os.path.exists(f"{self.file}-wal")
-        db = _connect(uri + ("?mode=rw" if writable else "?immutable=1" if settled else "?mode=ro"))
+        db = connect(uri + ("?mode=rw" if writable else "?immutable=1" if settled else "?mode=ro"))
         try:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT:
@@ -123,7 +118,7 @@ class Ledger:
     def create(self, *, in_memory: bool) -> None:
         if not in_memory:
             os.close(os.open(self.file, os.O_CREAT | os.O_RDWR, 0o600))
-        db = _connect(":memory:" if in_memory else self.file.as_uri())
+        db = connect(":memory:" if in_memory else self.file.as_uri())
         db.execute("PRAGMA journal_mode = WAL")
         db.executescript(_SCHEMA)
         self._adopt(db, borrowed=False)
@@ -141,7 +136,7 @@ class Ledger:
     def is_damaged(self) -> bool:
         """Asks the file on disk, which another process may have replaced already."""
         try:
-            with closing(_connect(self.file.as_uri())) as db:
+            with closing(connect(self.file.as_uri())) as db:
                 for table in re.findall(r"CREATE TABLE (\w+)", _SCHEMA):
                     db.execute(f"SELECT 1 FROM {table} LIMIT 1")
                 return bool(db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok")
@@ -170,7 +165,7 @@ class Ledger:
                 yield
                 return
             if self._borrowed:
-                copy = _connect(":memory:")
+                copy = connect(":memory:")
                 self._db.backup(copy)
                 self._db.close()
                 self._db, self._borrowed = copy, False

@@ -1,8 +1,6 @@
-"""index.json, which dshmem keeps for dsh-core-memory and never reads."""
+"""The text of index.json, which SQLite builds several times faster than Python does."""
 
 from dshmem.store.ledger.database import Ledger
-
-INDEX = "index.json"
 
 _MOMENT = "strftime('%Y-%m-%dT%H:%M:%fZ', {} / 1000.0, 'unixepoch')"
 _ROWS = f"""

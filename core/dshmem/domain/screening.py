@@ -1,12 +1,13 @@
 """Finds what a person should look at before it is remembered: secrets, hidden text, orders."""
 
 import re
+from collections.abc import Iterable
 
+from dshmem.domain.credentials import credentials_in
 from dshmem.domain.flags import Flag
+from dshmem.domain.items import Effect, Item
 from dshmem.domain.text import fold, has_hidden
-from dshmem.gate.credentials import credentials_in
 
-CREDENTIAL = Flag.CREDENTIAL
 MASK = "[secret]"
 
 # Compiled on first use: commands that only read never need them.
@@ -42,7 +43,7 @@ _OVERRIDE = (
 )
 
 
-def flags_in(text: str, title: str = "") -> list[str]:
+def flags_in(text: str, title: str = "") -> list[Flag]:
     """`title` is what the text stands under. It is not itself screened."""
     spaced = re.sub(r"[^\S\n]+", " ", fold(text)).replace("’", "'")
     found = {
@@ -65,3 +66,20 @@ def masked_under(title: str, text: str) -> str:
             parts += [text[at:start], MASK]
         at = max(at, end)
     return "".join(parts) + text[at:]
+
+
+def flags_of(effects: Iterable[Effect]) -> list[Flag]:
+    """Of the lines that a change adds."""
+    found = {flag for effect in effects for flag in flags_in(effect.new_text, effect.item.title)}
+    return [flag for flag in Flag if flag in found]
+
+
+def masked_item(item: Item) -> Item:
+    text, tags = masked_under(item.title, item.text), tuple(map(masked, item.tags))
+    return item._replace(text=text, title=masked(item.title), tags=tags)
+
+
+def masked_effect(effect: Effect) -> Effect:
+    """Mask before making a diff, which can split a key that spans lines."""
+    before, after = effect.before, effect.after
+    return Effect(before and masked_item(before), after and masked_item(after))

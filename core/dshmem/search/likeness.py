@@ -2,31 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
+from dshmem.domain.items import Item, of_entry, of_page
+from dshmem.domain.place import Place
+from dshmem.domain.request import Request, Similar
+from dshmem.domain.steps import overwritten_id
 from dshmem.domain.text import fold, one_line
-from dshmem.errors import Json
-from dshmem.gate.requests import Request
 from dshmem.store.contents import Contents
-from dshmem.store.items import Item, of_entry, of_page
-from dshmem.system.projects import Place
 
 _LIKENESS = 60
 _SHOWN = 3
 _COMPARED_CHARS = 200  # as much as a request's summary holds
-
-
-class Similar(NamedTuple):
-    text: str
-    item: Item | None = None
-    request_id: str = ""
-
-    def to_json(self) -> Json:
-        return {
-            "id": self.item.id if self.item else self.request_id,
-            "pending": not self.item,
-            "text": self.text,
-        }
 
 
 def _candidates(
@@ -48,15 +34,15 @@ def _comparable(text: str) -> str:
 def most_like(
     contents: Contents, request: Request, pending: Iterable[Request], notes: Iterable[Item] = ()
 ) -> list[Similar]:
-    step = request.worded
-    own = {request.id, *(step.id for step in request.intent.steps if step.verb != "add")}
+    wording = request.wording
+    own = {request.id, *map(overwritten_id, request.intent.steps)}
     candidates = _candidates(contents, request.actor.place, pending, notes)
     others = [c for c in candidates if (c.item.id if c.item else c.request_id) not in own]
-    if step is None or not others:
+    if wording is None or not others:
         return []
     from rapidfuzz import fuzz
 
-    text = _comparable(f"{step.title or ''} {step.text}"[: _COMPARED_CHARS * 2])
+    text = _comparable(f"{wording.title or ''} {wording.text}"[: _COMPARED_CHARS * 2])
     texts = [_comparable(other.text) for other in others]
     # The second measure finds the same words in another order.
     scores = (max(fuzz.ratio(text, t), fuzz.token_sort_ratio(text, t) - 5) for t in texts)

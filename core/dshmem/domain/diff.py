@@ -8,7 +8,7 @@ from enum import StrEnum
 from itertools import accumulate
 from typing import NamedTuple
 
-from dshmem.store.items import Effect
+from dshmem.domain.items import Effect
 from dshmem.words import Say
 
 _CONTEXT = 2

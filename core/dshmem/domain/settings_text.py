@@ -1,42 +1,18 @@
-"""config.yaml: its keys, their defaults, and how its values are checked."""
+"""Reads config.yaml, naming the key of any value that is wrong."""
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
 
-from dshmem.errors import DshmemError, Json
-from dshmem.store.formats.entries import GLOBAL, LAYERS, Layer
-from dshmem.store.formats.frontmatter import truth
-from dshmem.words import LANGUAGES, locale_language
+import msgspec
 
-CONFIG = "config.yaml"
-POLICIES = ("auto", "ask", "off")  # from loosest to strictest
-POLICY_TARGETS = ("core", "notes", "persona", *map(str, LAYERS))
+from dshmem.domain.files import CONFIG
+from dshmem.domain.settings import POLICY_TARGETS, Policy, Settings
+from dshmem.domain.text import truth
+from dshmem.errors import Code, DshmemError, Json
+from dshmem.words import LANGUAGES
 
-DEFAULTS: dict[str, bool | int | str] = {
-    "enabled": True,
-    "writePolicy": "ask",
-    "approvalWaitSeconds": 30,
-    "budgets.core": 3000,
-    "budgets.user.userGlobal": 2000,
-    "budgets.user.workspace": 2000,
-    "budgets.agent.userGlobal": 4000,
-    "budgets.agent.workspace": 4000,
-    "language": "",
-    "snapshotOrder": -50,
-    "maxEntriesPerQuery": 20,
-    "commandListLimit": 50,
-    "commandAuditLimit": 10,
-    "recall.historyLimitDefault": 8,
-    "recall.snippetCap": 5,
-    "recall.snippetChars": 300,
-    "recall.windowDays": 30,
-    "auditRetentionDays": 0,
-    "proposals.enabled": True,
-    "proposals.maxChars": 2000,
-    "proposals.maxPending": 8,
-    "dbPath": "",
-}
+_FIELDS: Json = msgspec.to_builtins(Settings())
+DEFAULTS = {key: value for key, value in _FIELDS.items() if not isinstance(value, dict)}
 TABLES = ("writePolicies", "keys")
 UNUSED = ("panelEntriesLimit", "panelAuditLimit")  # dsh-memento's; a pasted config may have them
 
@@ -46,31 +22,14 @@ _NUMBER = re.compile(r"[-+]?(?:\d{1,12}|\d{1,3}(?:[,_ ]\d{3}){1,3})(?:\.0+)?")
 _GROUPS = {key.rsplit(".", depth)[0] for key in DEFAULTS if "." in key for depth in (1, 2)}
 
 
-class Settings:
-    def __init__(self, given: Json | None = None) -> None:
-        self.given = given or {}
-        self.enabled = bool(self["enabled"])
-        self.write_policy: str = self["writePolicy"]
-        self.write_policies: dict[str, str] = self.given.get("writePolicies", {})
-        self.keys: dict[str, str] = self.given.get("keys", {})
-        self.language: str = self["language"] or locale_language()
-
-    def __getitem__(self, key: str) -> Any:
-        return self.given.get(key, DEFAULTS[key])
-
-    def budget(self, layer: Layer) -> int:
-        scope = "userGlobal" if layer.scope == GLOBAL else "workspace"
-        return int(self[f"budgets.{layer.track}.{scope}"])
-
-
 def bad_setting(key: str, /, **details: object) -> DshmemError:
-    return DshmemError("INVALID_CONFIG", key, path=CONFIG, **details)
+    return DshmemError(Code.INVALID_CONFIG, key, path=CONFIG, **details)
 
 
 def parse_settings(text: str) -> Settings:
     if not re.search(r"^\s*[^\s#]", text, re.MULTILINE):
         return Settings()
-    from dshmem.store.formats.yamltext import load
+    from dshmem.domain.yaml_text import load
 
     return check_settings(load(text, CONFIG) or {})
 
@@ -85,7 +44,7 @@ def check_settings(tree: object) -> Settings:
             given[key] = _scalar(key, value)
         elif key not in UNUSED:
             raise _unknown(key, [*DEFAULTS, *TABLES, *_GROUPS])
-    return Settings(given)
+    return Settings.of(given)
 
 
 def _flatten(tree: object, prefix: str) -> Iterator[tuple[str, object]]:
@@ -127,7 +86,7 @@ def _table(key: str, value: object) -> dict[str, str]:
 
 def _policy(key: str, value: object) -> str:
     word = str(value).lower()
-    return "off" if truth(word) is False else _choice(key, word, POLICIES)
+    return Policy.OFF if truth(word) is False else _choice(key, word, tuple(Policy))
 
 
 def _choice(key: str, value: str, choices: tuple[str, ...]) -> str:

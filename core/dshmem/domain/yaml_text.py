@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from dshmem.errors import DshmemError
+from dshmem.errors import Code, DshmemError
 
 _MAX_NODES = 20_000
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -25,7 +25,7 @@ def compose(text: str, path: str) -> yaml.Node | None:
 
 
 def _malformed(path: str, line: int, cause: str) -> DshmemError:
-    return DshmemError("INVALID_CONFIG", "error.yaml", path=path, line=line, cause=cause)
+    return DshmemError(Code.INVALID_CONFIG, "error.yaml", path=path, line=line, cause=cause)
 
 
 def load(text: str, path: str) -> Any:
@@ -39,7 +39,7 @@ def plain(root: yaml.Node, path: str) -> Any:
 
     def convert(node: yaml.Node, depth: int) -> Any:
         if next(allowance, None) is None or depth > 50:
-            raise DshmemError("INVALID_CONFIG", "error.yaml_size", path=path)
+            raise DshmemError(Code.INVALID_CONFIG, "error.yaml_size", path=path)
         if isinstance(node, yaml.ScalarNode):
             return None if node.style is None and node.value in _NULLS else node.value
         if isinstance(node, yaml.SequenceNode):
@@ -50,7 +50,7 @@ def plain(root: yaml.Node, path: str) -> Any:
             if name in mapping:
                 line = key.start_mark.line + 1
                 raise DshmemError(
-                    "INVALID_CONFIG", "error.yaml_twice", path=path, key=name, line=line
+                    Code.INVALID_CONFIG, "error.yaml_twice", path=path, key=name, line=line
                 )
             mapping[name] = convert(value, depth + 1)
         return mapping

@@ -1,54 +1,90 @@
 """The nine tools' arguments, as sent to a model and as checked when it calls."""
 
+from enum import StrEnum
+
+from dshmem.domain.kinds import Scope, Track
+from dshmem.domain.limits import checked_string
+from dshmem.domain.records import Preset
 from dshmem.errors import Json, invalid
-from dshmem.gate.limits import checked_string
-from dshmem.store.formats.entries import SCOPES, TRACKS
-from dshmem.store.formats.persona import PRESETS
 from dshmem.words import Say, knows
+
+
+class Tool(StrEnum):
+    MEMORY = "memory"
+    CORE = "memory_core"
+    WRITE = "memory_write"
+    SEARCH = "memory_search"
+    READ = "memory_read"
+    LIST = "memory_list"
+    DELETE = "memory_delete"
+    RECALL = "memory_recall"
+    PERSONA = "persona"
+
+
+class EntryAction(StrEnum):
+    ADD = "add"
+    REPLACE = "replace"
+    REMOVE = "remove"
+    CONSOLIDATE = "consolidate"
+    QUERY = "query"
+
+
+class SectionAction(StrEnum):
+    APPEND = "append"
+    REPLACE = "replace"
+    REMOVE = "remove"
+
+
+class PersonaAction(StrEnum):
+    GET = "get"
+    SET = "set"
+    CUSTOM = "custom"
+    DISABLE = "disable"
+
 
 _TEXT: Json = {"type": "string"}
 _COUNT: Json = {"type": "integer"}
 _TEXTS: Json = {"type": "array", "items": _TEXT}
 
 
-def _choice(*values: str) -> Json:
-    return {"type": "string", "enum": list(values)}
+def _choice(choices: type[StrEnum]) -> Json:
+    return {"type": "string", "enum": [choice.value for choice in choices]}
 
 
 # A name that ends in `?` is optional.
-ARGUMENTS: dict[str, dict[str, Json]] = {
-    "memory": {
-        "action": _choice("add", "replace", "remove", "consolidate", "query"),
-        "track?": _choice(*TRACKS),
-        "scope?": _choice(*SCOPES),
+ARGUMENTS: dict[Tool, dict[str, Json]] = {
+    Tool.MEMORY: {
+        "action": _choice(EntryAction),
+        "track?": _choice(Track),
+        "scope?": _choice(Scope),
         "text?": _TEXT,
         "match?": _TEXT,
         "matches?": _TEXTS,
         "tags?": _TEXTS,
         "limit?": _COUNT,
     },
-    "memory_core": {
-        "action": _choice("append", "replace", "remove"),
+    Tool.CORE: {
+        "action": _choice(SectionAction),
         "section": _TEXT,
         "text?": _TEXT,
     },
-    "memory_write": {"title": _TEXT, "content": _TEXT, "tags?": _TEXTS},
-    "memory_search": {"query": _TEXT, "limit?": _COUNT},
-    "memory_read": {"id": _TEXT, "offset?": _COUNT},
-    "memory_list": {"limit?": _COUNT, "tag?": _TEXT},
-    "memory_delete": {"id": _TEXT},
-    "memory_recall": {"query": _TEXT, "memoryLimit?": _COUNT, "historyLimit?": _COUNT},
-    "persona": {
-        "action": _choice("get", "set", "custom", "disable"),
-        "preset?": _choice(*PRESETS),
+    Tool.WRITE: {"title": _TEXT, "content": _TEXT, "tags?": _TEXTS},
+    Tool.SEARCH: {"query": _TEXT, "limit?": _COUNT},
+    Tool.READ: {"id": _TEXT, "offset?": _COUNT},
+    Tool.LIST: {"limit?": _COUNT, "tag?": _TEXT},
+    Tool.DELETE: {"id": _TEXT},
+    Tool.RECALL: {"query": _TEXT, "memoryLimit?": _COUNT, "historyLimit?": _COUNT},
+    Tool.PERSONA: {
+        "action": _choice(PersonaAction),
+        "preset?": _choice(Preset),
         "text?": _TEXT,
     },
 }
-READ_ONLY = ("memory_search", "memory_read", "memory_list", "memory_recall")
+READ_ONLY = (Tool.SEARCH, Tool.READ, Tool.LIST, Tool.RECALL)
 
 
 def only_reads(tool: str, arguments: Json) -> bool:
-    return tool in READ_ONLY or arguments.get("action") in ("query", "get")
+    return tool in READ_ONLY or arguments.get("action") in (EntryAction.QUERY, PersonaAction.GET)
 
 
 def definitions(say: Say) -> list[Json]:
@@ -61,14 +97,14 @@ def definitions(say: Say) -> list[Json]:
             properties[name] = schema | ({"description": say(key)} if knows(key) else {})
         required = [name for name in arguments if not name.endswith("?")]
         parameters = {"type": "object", "properties": properties, "required": required}
-        tools.append({"name": tool, "description": say(f"tool.{tool}"), "parameters": parameters})
+        tools.append(
+            {"name": tool.value, "description": say(f"tool.{tool}"), "parameters": parameters}
+        )
     return tools
 
 
-def checked(tool: str, arguments: object) -> Json:
+def checked_arguments(tool: Tool, arguments: object) -> Json:
     """The arguments, less those that are null."""
-    if tool not in ARGUMENTS:
-        raise invalid("error.choice", name="tool", value=tool[:40], known=", ".join(ARGUMENTS))
     if not isinstance(arguments, dict):
         raise invalid("error.type", name="arguments", expected="object")
     schemas = {name.rstrip("?"): schema for name, schema in ARGUMENTS[tool].items()}

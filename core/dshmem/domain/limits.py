@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from enum import StrEnum
+from typing import TypeVar
 
 from dshmem.domain.text import line_feeds, one_line, trim
 from dshmem.errors import invalid
@@ -13,6 +15,7 @@ MAX_TAG_CHARS = 32
 MAX_MATCHES = 20
 MAX_PENDING = 500
 MAX_BATCH = 200_000
+MAX_QUERY_CHARS = 1000
 MAX_REASON_CHARS = 500
 
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
@@ -58,3 +61,13 @@ def checked_tags(value: object) -> tuple[str, ...]:
     if not all(map(is_tag, tags)):
         raise invalid("error.tag", limit=MAX_TAG_CHARS)
     return tags
+
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+def checked_choice(choices: type[Choice], value: object, name: str) -> Choice:
+    for choice in choices:
+        if choice == value:
+            return choice
+    raise invalid("error.choice", name=name, value=str(value)[:40], known=", ".join(choices))

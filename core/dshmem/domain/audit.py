@@ -1,0 +1,125 @@
+"""The audit log: one row for each change, refusal, recall and injected block."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from dshmem.domain.actor import Actor, Source
+from dshmem.domain.intent import Action
+from dshmem.domain.kinds import Layer, OpenEnum
+from dshmem.domain.request import Request
+from dshmem.errors import Json
+
+
+class AuditKind(StrEnum):
+    CORE = "core"
+    ENTRY = "entry"
+    NOTES = "notes"
+    PERSONA = "persona"
+    SETTINGS = "settings"
+    EXTERNAL = "external"
+    REFUSED = "refused"
+    READ = "read"
+
+
+class Verdict(OpenEnum):
+    OK = "ok"  # nothing was up for a decision
+    SAVED = "saved"  # a person's own change
+    AUTO = "auto"
+    APPROVED = "approved"
+    EDITED = "edited"  # approved, in the approver's words
+    REJECTED = "rejected"
+    OFF = "off"
+    PENDING = "pending"
+
+
+class RowFlag(StrEnum):
+    UNREVIEWED = "unreviewed"
+    UNDONE = "undone"
+
+
+class FlagChange(Struct, frozen=True):
+    seq: int
+    flag: RowFlag
+    value: bool
+
+
+class Rejected(Struct, frozen=True, tag="rejected"):
+    request: Request
+
+
+class Kept(Struct, frozen=True, tag="kept"):
+    seqs: tuple[int, ...]
+
+
+class Undid(Struct, frozen=True, tag="undid"):
+    flags: tuple[FlagChange, ...]
+
+
+class Proposed(Struct, frozen=True, tag="proposed"):
+    request_ids: tuple[str, ...]
+
+
+# What a row did besides changing files, which undo needs in order to take that back too.
+SideEffect = Rejected | Kept | Undid | Proposed
+
+
+class AuditRow(Struct, frozen=True, omit_defaults=True):
+    action: Action
+    kind: AuditKind
+    source: Source
+    outcome: Verdict = Verdict.OK
+    seq: int = 0
+    ts: int = 0
+    session: str = ""
+    workspace: str = ""
+    layer: Layer | None = None
+    item: str = ""
+    files: int = 0
+    request: str = ""
+    via: Source | None = None  # where a person acted
+    gesture: str = ""  # shared by the rows of one action of a person, which undo takes together
+    unreviewed: bool = False
+    undone: bool = False
+    reason: str = ""
+    text: str = ""
+    side_effect: SideEffect | None = None
+
+    @classmethod
+    def by(cls, actor: Actor, action: Action, kind: AuditKind, outcome: Verdict) -> "AuditRow":
+        workspace = actor.place.workspace
+        return cls(action, kind, actor.source, outcome, session=actor.session, workspace=workspace)
+
+    def to_json(self) -> Json:
+        return {
+            "seq": self.seq,
+            "ts": self.ts,
+            "action": self.action,
+            "track": self.layer and self.layer.track,
+            "scope": self.layer and self.layer.scope,
+            "entryId": self.item or None,
+            "text": self.text,
+            "outcome": self.outcome,
+            "source": self.source,
+            "sessionId": self.session or None,
+            "kind": self.kind,
+            "workspace": self.workspace,
+            "requestId": self.request or None,
+            "via": self.via,
+            "reason": self.reason or None,
+            "files": self.files,
+            "unreviewed": self.unreviewed,
+            "undone": self.undone,
+        }
+
+
+class AuditView(StrEnum):
+    WRITES = "writes"  # everything but reads
+    ALL = "all"
+
+
+class AuditFilter(NamedTuple):
+    kind: AuditKind | AuditView = AuditView.WRITES
+    session: str = ""
+    text: str = ""

@@ -1,0 +1,33 @@
+"""Where a session works, which decides the entries and notes that it sees."""
+
+import os
+import re
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+StrPath = str | os.PathLike[str]
+
+
+class Place(Struct, frozen=True, omit_defaults=True, cache_hash=True):
+    """A workspace, its repository's origin, and an agent preset ("" is shared)."""
+
+    workspace: str = ""
+    origin: str = ""
+    preset: str = ""
+
+    @property
+    def name(self) -> str:
+        return project_name(self.workspace or self.origin)
+
+    def with_preset(self, preset: str) -> "Place":
+        return replace(self, preset=preset)
+
+
+def project_name(workspace: str) -> str:
+    return re.split(r"[/\\]", workspace.rstrip("/\\"))[-1] or workspace
+
+
+def preset_key(preset: str | None) -> str:
+    key = (preset or "").strip()
+    return "" if key.lower() == "standard" else key

@@ -1,0 +1,120 @@
+"""A write that waits for a person, and the card on which they decide it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from dshmem.domain import diff, times
+from dshmem.domain.actor import Actor
+from dshmem.domain.flags import Flag
+from dshmem.domain.intent import Intent
+from dshmem.domain.items import Effect, Item
+from dshmem.domain.kinds import Kind, Layer, Target
+from dshmem.domain.steps import Tags, TextStep, Wording, reworded, wording_of
+from dshmem.domain.usage import Usage
+from dshmem.errors import DshmemError, Json, invalid
+from dshmem.words import Say
+
+
+class Request(Struct, frozen=True, omit_defaults=True):
+    id: str
+    created: float
+    intent: Intent
+    actor: Actor
+    seal: str  # of the diff as it was when the request was made
+    kind: Kind
+    layer: Layer | None
+    summary: str
+    flags: list[Flag] = []
+    marks: tuple[str, ...] = ()  # the calls that sent it and the sessions to tell
+    waiting_until: int = 0
+
+    @property
+    def target(self) -> Target:
+        return self.layer or self.kind
+
+    @property
+    def waiting(self) -> bool:
+        return self.waiting_until > times.now()
+
+    @property
+    def text_step(self) -> TextStep | None:
+        """The step that holds the request's text, if there is just one."""
+        steps = [s for s in self.intent.steps if isinstance(s, TextStep) and s.text is not None]
+        return steps[0] if len(steps) == 1 else None
+
+    @property
+    def wording(self) -> Wording | None:
+        step = self.text_step
+        return wording_of(step) if step else None
+
+    def reworded(self, text: str, title: str | None = None, tags: Tags | None = None) -> Intent:
+        """The request with the approver's own text, title or tags."""
+        old = self.text_step
+        if old is None:
+            raise invalid("error.no_single_text")
+        new = reworded(old, Wording(text, title, tags))
+        steps = tuple(new if step is old else step for step in self.intent.steps)
+        return replace(self.intent, steps=steps)
+
+
+class Review(NamedTuple):
+    """A request as it would apply now. `error` says why it cannot."""
+
+    request: Request
+    seal: str = ""
+    effects: Sequence[Effect] = ()
+    usages: Sequence[Usage] = ()
+    error: DshmemError | None = None
+
+    @property
+    def stale(self) -> bool:
+        return bool(self.seal) and self.seal != self.request.seal
+
+    def to_json(self, say: Say) -> Json:
+        request, actor = self.request, self.request.actor
+        return {
+            "id": request.id,
+            "action": request.intent.action,
+            "target": request.target,
+            "summary": request.summary,
+            "diff": diff.as_text(self.effects, say),
+            "seal": self.seal,
+            "stale": self.stale,
+            "flags": list(request.flags),
+            "budgets": [usage.to_json() | {"needed": usage.needed} for usage in self.usages],
+            "error": self.error and self.error.code,
+            "source": actor.source,
+            "client": actor.client or None,
+            "sessionId": actor.session or None,
+            "workspace": actor.place.workspace,
+            "createdAt": int(request.created),
+            "waiting": request.waiting,
+        }
+
+
+class Similar(NamedTuple):
+    text: str
+    item: Item | None = None
+    request_id: str = ""
+
+    def to_json(self) -> Json:
+        return {
+            "id": self.item.id if self.item else self.request_id,
+            "pending": not self.item,
+            "text": self.text,
+        }
+
+
+class Card(NamedTuple):
+    review: Review
+    similar: list[Similar]
+
+
+class LeftOut(NamedTuple):
+    """A request that a decision on several did not settle."""
+
+    request: Request
+    error: DshmemError

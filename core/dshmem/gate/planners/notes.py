@@ -1,0 +1,57 @@
+"""Steps on the archive."""
+
+from dshmem.domain import times
+from dshmem.domain.files import is_memory_path, note_path
+from dshmem.domain.items import Item, of_note
+from dshmem.domain.limits import checked_tags, checked_text, checked_title
+from dshmem.domain.records import Note, NoteInfo
+from dshmem.domain.steps import AddNote, EditNote, RemoveNote
+from dshmem.errors import not_found
+from dshmem.gate.draft import Draft
+from dshmem.gate.planners.overwriting import Fields, check_removal, edit_document
+from dshmem.store.formats.frontmatter import Document
+from dshmem.store.formats.notes import free_id, id_stem, render_note, tombstone
+from dshmem.store.formats.parsing import parse_file
+
+
+def add(draft: Draft, step: AddNote) -> None:
+    title, text = checked_title(step.title), checked_text(step.text, "content")
+    created = step.created or times.now()
+    note_id = free_id(id_stem(title, created), lambda name: draft.read(note_path(name)) is not None)
+    info = NoteInfo(
+        note_id,
+        note_path(note_id),
+        title,
+        checked_tags(step.tags),
+        created,
+        step.updated or created,
+        step.place.workspace,
+        draft.actor.session,
+    )
+    draft.write_text(info.path, render_note(info, text, step.front_matter))
+
+
+def edit(draft: Draft, step: EditNote) -> None:
+    item = _find(draft, step.note_id)
+    fields: Fields = {} if step.title is None else {"title": checked_title(step.title)}
+    stamps: Fields = {}
+    known = draft.store.copies.note_at(item.path)
+    if known and not Document(draft.text(item.path)).get("created"):
+        # A note dated by its file's time would otherwise jump to the top.
+        stamps["created"] = times.iso(known.created)
+    edit_document(draft, step, item, fields, stamps)
+
+
+def remove(draft: Draft, step: RemoveNote) -> None:
+    item = _find(draft, step.note_id)
+    check_removal(draft, step, item)
+    draft.write_text(item.path, tombstone(item.id))
+
+
+def _find(draft: Draft, note_id: str) -> Item:
+    known = draft.store.copies.notes_starting(note_id, 1)
+    path = known[0].path if known and known[0].id == note_id else note_path(note_id)
+    note = parse_file(path, draft.read(path)) if is_memory_path(path) else None
+    if not isinstance(note, Note):
+        raise not_found("error.no_note", id=note_id)
+    return of_note(note)

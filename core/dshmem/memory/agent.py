@@ -1,0 +1,103 @@
+"""All that code which serves a model can do. Nothing here approves, or changes a policy."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from dshmem.domain.actor import Actor
+from dshmem.domain.intent import Action, Intent
+from dshmem.domain.outcome import EntryMatches, Outcome, Result
+from dshmem.domain.place import Place
+from dshmem.domain.sessions import Block, History, SessionContext
+from dshmem.errors import Json
+from dshmem.gate.gate import Compose
+from dshmem.gate.imports import submit_import
+from dshmem.gate.proposals import propose
+from dshmem.gate.waiting import wait_for_decision
+from dshmem.memory.parts import Access, Parts, fresh
+from dshmem.prompting.block import build_block, newest_notes
+from dshmem.prompting.writes import entry_intent, seed_intent
+
+if TYPE_CHECKING:
+    from dshmem.exchange.plan import Imported, ImportPlan
+
+
+class Agent(Access):
+    def __init__(self, parts: Parts, actor: Actor) -> None:
+        super().__init__(parts)
+        self.actor = actor
+
+    def at(self, place: Place, client: str = "") -> "Agent":
+        """The same agent, once its client has said where it works and what it is called."""
+        return Agent(self._parts, replace(self.actor, place=place, client=client))
+
+    @fresh
+    def prompt(self) -> Block:
+        return build_block(self._store, self.actor.place, newest_notes(self._store))
+
+    @fresh
+    def step(self, *, fork: bool = False) -> SessionContext:
+        """The session's frozen block, and what has changed since it was frozen."""
+        return self._parts.sessions.step(self.actor, fork=fork)
+
+    @fresh
+    def compacted(self, summary: str) -> Outcome:
+        self._store.sessions.thaw(self.actor.session)
+        return propose(self._parts.gate, summary, self.actor)
+
+    @fresh
+    def call(self, tool: str, arguments: object, history: History | None = None) -> Result:
+        """Run a tool. A write that is queued returns at once; `settle` waits for it."""
+        return self._parts.tools.call(tool, arguments, self.actor, history)
+
+    @fresh
+    def query(self, wanted: Json, *, all_projects: bool = False) -> EntryMatches:
+        """dsh-memory-protocol's query, by literal words."""
+        place = None if all_projects else self.actor.place
+        return self._parts.reads.query(wanted, self.actor, place)
+
+    def write_entry(self, action: Action, given: Json) -> Result:
+        """dsh-memory-protocol's add, replace, remove or consolidate."""
+        contents, place = self._store.contents, self.actor.place
+        return self._submit(partial(entry_intent, contents, action, given, place))
+
+    def seed(self, entries: object) -> Result:
+        """A batch of entries under one approval, all or nothing."""
+        return self._submit(partial(seed_intent, entries, self.actor.place))
+
+    def submit(self, intent: Intent) -> Result:
+        return self._submit(lambda: intent)
+
+    @fresh
+    def _submit(self, compose: Compose) -> Result:
+        return self._parts.tools.result(self._parts.gate.submit(compose, self.actor), self.actor)
+
+    @fresh
+    def submit_import(self, plan: "ImportPlan") -> "Imported":
+        from dshmem.exchange.importing import Replanning
+        from dshmem.exchange.plan import Imported
+
+        again = Replanning(self._store, plan)
+        # An entry's source names its file too, so `source:FORMAT` in the policy needs the label.
+        actor = replace(self.actor, label=self.actor.label or plan.format)
+        outcome = submit_import(self._parts.gate, again.delivery, actor)
+        return Imported(again.plan, outcome)
+
+    def settle(self, result: Result, cancelled: Callable[[], bool] = lambda: False) -> Result:
+        return self.decision(result.request.id, cancelled=cancelled) if result.request else result
+
+    def decision(
+        self,
+        request_id: str,
+        prompt_open: Callable[[], bool] = lambda: False,
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> Result:
+        """Wait for the decision on a request, for as long as somebody is there to give it."""
+
+        def wait() -> Result:
+            outcome = wait_for_decision(self._store, request_id, prompt_open, cancelled)
+            return self._parts.tools.result(outcome, self.actor)
+
+        return self._store.guarded(wait)

@@ -1,0 +1,278 @@
+"""Memory: the one door that every front end uses."""
+
+import atexit
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from dshmem.domain.actor import Actor, Source
+from dshmem.domain.audit import AuditFilter, AuditRow
+from dshmem.domain.files import Problem
+from dshmem.domain.items import DeletedItem, Effect, Item, of_note
+from dshmem.domain.limits import checked_string
+from dshmem.domain.outcome import Progress, Result
+from dshmem.domain.page import Page
+from dshmem.domain.place import Place, StrPath
+from dshmem.domain.records import Entry, Note, NoteInfo, Persona
+from dshmem.domain.request import Card, Request, Review, Similar
+from dshmem.domain.sessions import Block, FrozenSession
+from dshmem.domain.usage import Usage
+from dshmem.errors import DshmemError, Json
+from dshmem.gate.budgets import layer_usage, page_usage
+from dshmem.gate.decisions import find_request, review
+from dshmem.memory.agent import Agent
+from dshmem.memory.parts import Access, Parts, fresh
+from dshmem.memory.person import Person
+from dshmem.prompting.block import build_block, newest_notes
+from dshmem.search.archive import Results
+from dshmem.search.likeness import most_like
+from dshmem.store.files.lock import Presence
+from dshmem.store.formats.parsing import effects_of
+from dshmem.store.lookup import deleted_notes, find_item, history_of
+from dshmem.system.projects import locate
+from dshmem.system.shell import refuse_in_agent_shell
+
+if TYPE_CHECKING:
+    from dshmem.exchange.incoming import Incoming
+    from dshmem.exchange.plan import ImportPlan
+    from dshmem.store.files.watching import Watcher
+
+_LIKENESS_QUERY = 40  # characters of a request, to find notes like it
+
+
+def find_home(home: StrPath | None = None) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(home or os.environ.get("DSH_HOME") or "~/.dsh")))
+
+
+class Memory(Access):
+    """The store under `home` ($DSH_HOME). One object may be shared by threads.
+
+    It reads, and runs the documented calls. `as_agent` and `as_person` give the rest.
+    """
+
+    def __init__(self, home: StrPath | None = None) -> None:
+        self.home = find_home(home)
+        super().__init__(Parts(self.home))
+        store = self._store
+        self.root = store.root
+        self.presence, self.scratch = Presence(store.presence), store.scratch
+        self._watcher: Watcher | None = None
+        self._closed = False
+        store.guarded(store.open)
+        atexit.register(self.close)
+
+    def as_agent(self, actor: Actor) -> Agent:
+        return Agent(self._parts, actor)
+
+    def as_person(self, via: Source = Source.LIBRARY) -> Person:
+        """The command line and the TUI can be started by an agent too, and are then refused."""
+        if via in (Source.CLI, Source.TUI):
+            refuse_in_agent_shell()
+        return Person(self._parts, via)
+
+    def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        atexit.unregister(self.close)
+        if self._watcher:
+            self._watcher.stop()
+        self.presence.leave()
+        with suppress(DshmemError):  # the index is derived, and the next process tries again
+            self._store.guarded(self._store.write_index)
+        self._store.ledger.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def watch(
+        self,
+        changed: Callable[[], None] = lambda: None,
+        progress: Progress | None = None,
+        failed: Callable[[DshmemError], None] | None = None,
+    ) -> None:
+        """Follow the files until closed. The callbacks run on the watcher's thread."""
+        from dshmem.store.files.watching import Watcher
+
+        self._watcher = Watcher(self._store, changed, progress, failed)
+        self._watcher.start()
+
+    @property
+    def writable(self) -> bool:
+        return self._store.writable
+
+    def verify_ledger(self) -> None:
+        """Read the whole ledger, and set it aside if it is damaged anywhere."""
+        if self.writable:
+            self._store.guarded(self._store.replace_damaged_ledger)
+
+    # Reading
+
+    @fresh
+    def revision(self) -> object:
+        """A value that is different after any file of the store has changed."""
+        return self._store.copies.revision()
+
+    @fresh
+    def page(self) -> Page:
+        return self._store.contents.page()
+
+    @fresh
+    def persona(self) -> Persona:
+        return self._store.contents.persona()
+
+    @fresh
+    def entries(self, place: Place | None = None) -> list[Entry]:
+        """Oldest first: those that a session at `place` sees, or all of them."""
+        return self._store.recalls.filled_in(self._store.contents.entries(place))
+
+    @fresh
+    def budgets(self, place: Place | None) -> list[Usage]:
+        """The core page's, then each layer's."""
+        return [page_usage(self._store.contents), *layer_usage(self._store.contents, place)]
+
+    @fresh
+    def search(self, query: str, limit: int = 8, tag: str = "", *, wait: bool = True) -> Results:
+        """Without `wait`, a watcher's first load is not waited for."""
+        if wait:
+            self._store.refresh_notes()
+        return self._parts.archive.search(query, max(limit, 0), tag)
+
+    @fresh
+    def notes(self) -> list[NoteInfo]:
+        self._store.refresh_notes()
+        return self._store.copies.newest_notes()
+
+    @fresh
+    def read(self, reference: str) -> Note:
+        self._store.refresh_notes()
+        return self._store.contents.note(checked_string(reference, "id"))
+
+    @fresh
+    def item(self, reference: str, *, deleted: bool = False) -> Item:
+        """A section by title, or an entry or note by id or unique prefix."""
+        self._store.refresh_notes()
+        return find_item(self._store, checked_string(reference, "id"), deleted=deleted)
+
+    @fresh
+    def problems(self, *, wait: bool = True) -> list[Problem]:
+        if wait:
+            self._store.refresh_notes()
+        return self._store.problems()
+
+    @fresh
+    def prompt(self, place: Place) -> Block:
+        return build_block(self._store, place, newest_notes(self._store))
+
+    @fresh
+    def sessions(self, limit: int = 20) -> list[FrozenSession]:
+        return self._store.sessions.recent(limit)
+
+    @fresh
+    def audit(
+        self, wanted: AuditFilter = AuditFilter(), limit: int | None = None, *, wait: bool = True
+    ) -> list[AuditRow]:
+        if wait:
+            self._store.refresh_notes()
+        return list(islice(self._store.audit.newest(wanted), limit))
+
+    @fresh
+    def audit_row(self, seq: int) -> AuditRow:
+        return self._store.audit.get(seq)
+
+    @fresh
+    def effects(self, seq: int, limit: int = -1, path: str | None = None) -> list[Effect]:
+        return list(effects_of(self._store.audit.changes(seq, limit, path)))
+
+    @fresh
+    def history(self, item: Item, limit: int = 200) -> list[AuditRow]:
+        return history_of(self._store, item, limit)
+
+    @fresh
+    def deleted_notes(self, limit: int = 200) -> list[DeletedItem]:
+        """Newest first."""
+        return deleted_notes(self._store, limit)
+
+    # The documented calls
+
+    def call(
+        self,
+        tool: str,
+        arguments: object,
+        *,
+        workspace: StrPath | None = None,
+        session: str = "",
+        preset: str = "",
+    ) -> Result:
+        """Run a model's tool. A write that needs approval waits while a TUI is there to give it."""
+        agent = self.as_agent(Actor(Source.TOOL, locate(workspace, preset), session))
+        return agent.settle(agent.call(tool, arguments))
+
+    def seed(
+        self,
+        entries: Sequence[Json],
+        *,
+        workspace: StrPath | None = None,
+        session: str = "",
+        preset: str = "",
+    ) -> Result:
+        """Add a batch of entries under one approval, all or nothing."""
+        agent = self.as_agent(Actor(Source.PLUGIN, locate(workspace, preset), session))
+        return agent.settle(agent.seed(entries))
+
+    # The queue
+
+    @fresh
+    def pending(self) -> list[Request]:
+        return self._store.queue.read_all().requests
+
+    @fresh
+    def review(self, *references: str) -> list[Review]:
+        """The named requests, or all that are pending, each as it would apply now."""
+        named = [find_request(self._store, reference) for reference in references]
+        return [review(self._store, request) for request in named or self.pending()]
+
+    @fresh
+    def similar(self, requests: Sequence[Request]) -> list[list[Similar]]:
+        """For each request, the entries, lines of the page and other requests most like it."""
+        pending = self.pending()
+        return [most_like(self._store.contents, one, pending) for one in requests]
+
+    @fresh
+    def card(self, request: Request) -> Card:
+        """A request as it would apply now, and what is most like it, notes included."""
+        hits = self._parts.archive.search(request.summary[:_LIKENESS_QUERY], 5).hits
+        notes = [of_note(Note(hit.info, hit.text)) for hit in hits]
+        like = most_like(self._store.contents, request, self.pending(), notes)
+        return Card(review(self._store, find_request(self._store, request.id)), like)
+
+    @fresh
+    def unreviewed(self, limit: int = 500) -> list[AuditRow]:
+        return self._store.audit.unreviewed(limit)
+
+    # Import and export
+
+    @fresh
+    def plan_import(self, name: str, incoming: "Incoming") -> "ImportPlan":
+        from dshmem.exchange.importing import plan_import
+
+        return plan_import(self._store, name, incoming)
+
+    def read_import(self, path: StrPath, place: Place, name: str | None = None) -> "ImportPlan":
+        """Plan the import of a file or folder. Nothing changes."""
+        from dshmem.exchange.formats import read_path
+
+        file = Path(os.path.abspath(os.path.expanduser(path)))
+        return self.plan_import(*self._store.guarded(lambda: read_path(file, name, place)))
+
+    @fresh
+    def export(self, name: str, place: Place) -> dict[str, str]:
+        from dshmem.exchange.exporting import export
+
+        return export(self._store, name, place)

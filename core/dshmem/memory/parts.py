@@ -1,0 +1,70 @@
+"""What is behind the door, wired together once."""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+from dshmem.domain.settings import Settings
+from dshmem.errors import DshmemError
+from dshmem.gate.gate import Gate
+from dshmem.prompting.reads import Reads
+from dshmem.prompting.sessions import Sessions
+from dshmem.prompting.tools import Tools
+from dshmem.search.archive import Archive
+from dshmem.store.store import Store
+from dshmem.words import Say, say
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Parts:
+    def __init__(self, home: Path) -> None:
+        self.store = store = Store(home)
+        self.gate = Gate(store)
+        self.archive = Archive(store)
+        self.sessions = Sessions(store)
+        self.reads = Reads(store, self.archive)
+        self.tools = Tools(self.gate, self.reads)
+
+
+class Access:
+    """What Memory, Agent and Person all have: the store's settings, and its language."""
+
+    def __init__(self, parts: Parts) -> None:
+        self._parts, self._store = parts, parts.store
+
+    def settings(self) -> Settings:
+        return self._up_to_date(self._store.contents.settings)
+
+    def say(self, key: str, /, **values: object) -> str:
+        return self._store.say(key, **values)
+
+    def speaker(self) -> Say:
+        """`say` in the language of this moment, for many lines at once."""
+        return partial(say, self._store.contents.settings().language)
+
+    def explain(self, error: DshmemError) -> str:
+        """An error's code and cause, in the store's language."""
+        return f"{error.code}: {self.say(error.key, **error.details)}"
+
+    def _up_to_date(self, work: Callable[[], T]) -> T:
+        def refreshed() -> T:
+            self._store.refresh()
+            return work()
+
+        return self._store.guarded(refreshed)
+
+
+Owner = TypeVar("Owner", bound=Access)
+
+
+def fresh(method: Callable[Concatenate[Owner, P], T]) -> Callable[Concatenate[Owner, P], T]:
+    """Catch up with the files first, and turn faults of the disk into DshmemError."""
+
+    @wraps(method)
+    def run(self: Owner, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._up_to_date(lambda: method(self, *args, **kwargs))
+
+    return run

@@ -1,0 +1,81 @@
+"""What only a person can do."""
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
+
+from dshmem.domain.actor import Actor, Source
+from dshmem.domain.audit import AuditRow
+from dshmem.domain.intent import Intent
+from dshmem.domain.items import Item
+from dshmem.domain.outcome import Outcome, Progress
+from dshmem.domain.place import Place
+from dshmem.domain.request import LeftOut, Request
+from dshmem.gate.decisions import Decisions
+from dshmem.gate.forget import forget
+from dshmem.gate.imports import apply_import
+from dshmem.gate.undo import Undo
+from dshmem.memory.parts import Access, Parts, fresh
+
+if TYPE_CHECKING:
+    from dshmem.exchange.plan import Imported, ImportPlan
+
+
+class Person(Access):
+    """`via` names their front end in the audit log."""
+
+    def __init__(self, parts: Parts, via: Source) -> None:
+        super().__init__(parts)
+        self._via, self._gate = via, parts.gate
+        self._decisions, self._undo = Decisions(parts.gate, via), Undo(parts.gate, via)
+
+    @fresh
+    def approve(
+        self, reference: str, seal: str | None = None, instead: Intent | None = None
+    ) -> Outcome:
+        """`seal` names the diff that was shown. `instead` is the approver's edit of the request."""
+        return self._decisions.approve(reference, seal, instead)
+
+    @fresh
+    def reject(self, reference: str, reason: str = "") -> Outcome:
+        return self._decisions.reject(reference, reason)
+
+    @fresh
+    def decide_all(self, requests: Sequence[Request], *, approve: bool) -> list[LeftOut]:
+        return self._decisions.decide_all(requests, approve=approve)
+
+    @fresh
+    def allow_kind(self, request: Request, seal: str) -> Outcome:
+        return self._decisions.allow_kind(request, seal)
+
+    @fresh
+    def keep(self, rows: Sequence[AuditRow]) -> Outcome:
+        return self._decisions.keep(rows)
+
+    @fresh
+    def apply(self, intent: Intent, place: Place = Place()) -> Outcome:
+        """Their own edit."""
+        return self._gate.apply(intent, Actor(self._via, place))
+
+    @fresh
+    def undo(self, *seqs: int, path: str | None = None) -> Outcome:
+        """Take back audit rows or, given none, their last action."""
+        return self._undo.rows(seqs, path) if seqs else self._undo.last()
+
+    @fresh
+    def undo_session(self, session: str) -> Outcome:
+        return self._undo.session(session)
+
+    @fresh
+    def forget(self, item: Item) -> Outcome:
+        return forget(self._gate, item, self._via)
+
+    @fresh
+    def apply_import(
+        self, plan: "ImportPlan", skipped: Collection[int] = (), progress: Progress | None = None
+    ) -> "Imported":
+        from dshmem.exchange.importing import Replanning
+        from dshmem.exchange.plan import Imported
+
+        again = Replanning(self._store, plan, skipped)
+        outcome = apply_import(self._gate, again.delivery, Actor(self._via), progress)
+        return Imported(again.plan, outcome)

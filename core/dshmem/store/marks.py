@@ -1,0 +1,24 @@
+"""The names under which audit rows are found again."""
+
+from dshmem.domain.actor import Actor
+
+
+def of_call(actor: Actor) -> list[str]:
+    return [f"call:{actor.session}:{actor.call}"] if actor.call else []
+
+
+def of_request(request_id: str) -> str:
+    return f"request:{request_id}"
+
+
+def of_proposal(session: str) -> str:
+    return f"proposal:{session}"
+
+
+def to_tell(session: str) -> str:
+    return f"tell:{session}"
+
+
+def of_sender(actor: Actor) -> list[str]:
+    """A subagent may be gone by the time of the decision, so its parent is told too."""
+    return of_call(actor) + [to_tell(name) for name in (actor.session, actor.parent) if name]
