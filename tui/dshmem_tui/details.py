@@ -137,7 +137,7 @@ def _note(hit: Hit) -> Detail:
     head = facts(
         times.local(info.created, _MOMENT),
         tag_text(info.tags),
-        project_name(info.workspace),
+        info.place.name or say("common.everywhere"),
         info.id,
     )
     return Detail(info.title, [head, *paragraphs])

@@ -1,5 +1,6 @@
 """A person's own edits from the shell."""
 
+import os
 import sys
 
 import click
@@ -13,9 +14,10 @@ from dshmem.cli.base import (
     preset_option,
     show,
     show_json,
+    show_lines,
     workspace_option,
 )
-from dshmem.domain import intent
+from dshmem.domain import intent, moves
 from dshmem.domain.actor import Source
 from dshmem.domain.drafts import DraftKind, DraftSubject, EditorText
 from dshmem.domain.intent import Intent
@@ -25,11 +27,12 @@ from dshmem.domain.outcome import Outcome
 from dshmem.domain.records import Preset
 from dshmem.domain.steps import AddEntry, AddNote, AppendToSection, Step
 from dshmem.domain.text import decode, one_line, trim
-from dshmem.errors import DshmemError, invalid
+from dshmem.errors import DshmemError, ambiguous, invalid, not_found
 from dshmem.memory import Memory
 from dshmem.memory.person import Person
+from dshmem.rendering import listings
 from dshmem.system.disk import MAX_FILE_BYTES
-from dshmem.system.projects import locate
+from dshmem.system.projects import default_scope, locate
 
 
 def text_or_stdin(text: str) -> str:
@@ -42,12 +45,15 @@ def text_or_stdin(text: str) -> str:
 
 
 def _report(memory: Memory, outcome: Outcome) -> None:
-    row = outcome.row
-    show(
-        memory.say("cli.done", action=row.action, item=row.item, seq=row.seq)
+    say, row = memory.speaker(), outcome.row
+    items = [effect.item for effect in memory.effects(row.seq, 20)] if row else []
+    lines = [
+        say("cli.done", action=row.action, item=row.item, seq=row.seq)
         if row
-        else memory.say("model.unchanged")
-    )
+        else say("model.unchanged")
+    ]
+    lines += [f"→ {where}" for where in dict.fromkeys(item.where(say) for item in items)]
+    show("\n".join(lines))
 
 
 @command(
@@ -60,7 +66,7 @@ def _report(memory: Memory, outcome: Outcome) -> None:
 @option("title", metavar="TITLE")
 @option("section", metavar="NAME")
 @option("track", type=choice_of(Track), default=Track.USER.value)
-@option("scope", type=choice_of(Scope), default=Scope.PROJECT.value)
+@option("scope", type=choice_of(Scope))
 @option("tag", "tags", multiple=True, metavar="TAG")
 @workspace_option
 @preset_option
@@ -69,7 +75,7 @@ def add(
     title: str | None,
     section: str | None,
     track: str,
-    scope: str,
+    scope: str | None,
     tags: tuple[str, ...],
     workspace: str | None,
     preset: str,
@@ -77,10 +83,10 @@ def add(
     if section is not None and (title is not None or tags):
         raise click.UsageError("--section goes with neither --title nor --tag.")
     memory, place = open_memory(), locate(workspace, preset)
-    text = text_or_stdin(text)
-    step: Step = AddEntry(Layer.of(Track(track), Scope(scope)), place, text, tags)
+    text, chosen = text_or_stdin(text), Scope(scope or default_scope(place))
+    step: Step = AddEntry(Layer.of(Track(track), chosen), place, text, tags)
     if title is not None:
-        step = AddNote(title, text, tags, place)
+        step = AddNote(title, text, tags, chosen.home(place))
     elif section is not None:
         step = AppendToSection(section, text)
     _report(memory, memory.as_person(Source.CLI).apply(Intent.of(step), place))
@@ -183,3 +189,21 @@ def forget(reference: str, yes: bool) -> None:
         click.confirm(memory.say("common.forget_sure"), abort=True)
     person.forget(item)
     show(memory.say("common.forgotten"))
+
+
+@command("adopt", "adopt", "adopt ~/code/old-name")
+@click.argument("folder", required=False)
+@workspace_option
+def adopt(folder: str | None, workspace: str | None) -> None:
+    memory, here = open_memory(), locate(workspace)
+    others = memory.other_projects(here)
+    if folder is None:
+        show_lines((listings.project_line(other, memory.say) for other in others), memory)
+        return
+    names = (folder, os.path.normcase(os.path.realpath(os.path.expanduser(folder))))
+    chosen = [other for other in others if other.workspace in names or other.origin == folder]
+    if not chosen:
+        raise not_found("error.no_project", name=folder)
+    if len(chosen) > 1 and len({other.origin for other in chosen} - {""}) > 1:
+        raise ambiguous(folder, [other.origin for other in chosen])
+    _report(memory, memory.as_person(Source.CLI).apply(moves.adopt(chosen, here), here))

@@ -25,17 +25,12 @@ from dshmem.domain.records import NoteInfo
 from dshmem.domain.text import fold
 from dshmem.memory.door import Memory
 from dshmem.rendering import listings
-from dshmem.system.projects import locate, same_project
+from dshmem.system.projects import locate
 
 
 def _note_lines(memory: Memory, here: Place) -> Callable[[NoteInfo], str]:
-    say = memory.speaker()
-
-    def line_of(note: NoteInfo) -> str:
-        foreign = bool(note.workspace) and not same_project(Place(note.workspace), here)
-        return note_line(note, say, foreign=foreign, dated=True)
-
-    return line_of
+    say, sees = memory.speaker(), memory.note_filter(here)
+    return lambda note: note_line(note, say, foreign=not sees(note.place), dated=True)
 
 
 @command("list", "list --tag deploy", "list --entries --json")
@@ -50,7 +45,9 @@ def list_(tag: str, entries: bool, limit: int | None, as_json: bool) -> None:
         found = [e for e in memory.entries() if not tag or wanted & set(map(fold, e.tags))][:limit]
         rows, lines = (e.to_json() for e in found), map(listings.entry_line, found)
     else:
-        notes = [n for n in memory.notes() if not tag or wanted & set(map(fold, n.tags))][:limit]
+        notes = [n for n in memory.notes(here) if not tag or wanted & set(map(fold, n.tags))][
+            :limit
+        ]
         rows = (note.to_json() for note in notes)
         lines = map(_note_lines(memory, here), notes)
     show_json(list(rows)) if as_json else show_lines(lines, memory)
@@ -62,7 +59,7 @@ def list_(tag: str, entries: bool, limit: int | None, as_json: bool) -> None:
 @json_option
 def search(query: tuple[str, ...], limit: int | None, as_json: bool) -> None:
     memory = open_memory()
-    results = memory.search(" ".join(query), 8 if limit is None else limit)
+    results = memory.search(" ".join(query), 8 if limit is None else limit, here=locate())
     if as_json:
         return show_json(results.to_json())
     line_of, say = _note_lines(memory, locate()), memory.speaker()

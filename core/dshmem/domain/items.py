@@ -6,7 +6,7 @@ from dshmem.domain.files import PERSONA
 from dshmem.domain.kinds import Kind, Layer, Target, Verb
 from dshmem.domain.page import PAGE, Page
 from dshmem.domain.place import Place
-from dshmem.domain.records import Entry, Note, Persona
+from dshmem.domain.records import Entry, Note, NoteInfo, Persona
 from dshmem.words import Say
 
 
@@ -33,7 +33,9 @@ class Item(NamedTuple):
 
     def where(self, say: Say) -> str:
         parts = [say(f"common.{self.kind}"), self.title if self.kind is Kind.CORE else ""]
-        if self.layer:
+        if self.kind is Kind.NOTES:
+            parts.append(self.place.name or say("common.everywhere"))
+        elif self.layer:
             parts = [
                 say(f"common.{self.layer.track}"),
                 self.place.name or say("common.everywhere"),
@@ -92,6 +94,14 @@ class DeletedItem(NamedTuple):
     item: Item
 
 
+class OtherProject(NamedTuple):
+    workspace: str
+    origin: str
+    entries: list[Entry]
+    notes: list[NoteInfo]
+    maybe_this_one: bool  # it shares a folder, a history or a name with the project at hand
+
+
 def of_entry(entry: Entry) -> Item:
     return Item(
         Kind.ENTRY, entry.id, entry.path, entry.text, "", entry.tags, entry.layer, entry.place
@@ -108,7 +118,7 @@ def of_note(note: Note) -> Item:
         info.title,
         info.tags,
         None,
-        Place(info.workspace),
+        info.place,
     )
 
 

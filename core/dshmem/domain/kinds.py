@@ -23,6 +23,10 @@ class Scope(StrEnum):
     EVERYWHERE = "user-global"
     PROJECT = "workspace"
 
+    def home(self, place: Place) -> Place:
+        """The part of a place that a note of this scope records."""
+        return place.project if self is Scope.PROJECT else Place()
+
 
 class Layer(StrEnum):
     USER_EVERYWHERE = "user/user-global"

@@ -1,15 +1,18 @@
 """Intents that carry text from one part of memory to another."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from dshmem.domain.intent import Action, Intent, edit, remove
-from dshmem.domain.items import Item
-from dshmem.domain.kinds import Kind, Layer
+from dshmem.domain.items import Item, OtherProject
+from dshmem.domain.kinds import Kind, Layer, Scope
 from dshmem.domain.place import Place
-from dshmem.domain.steps import AddEntry, AddNote, Edit, EditEntry, Step, Wording
+from dshmem.domain.steps import AddEntry, AddNote, Edit, EditEntry, EditNote, Step, Wording
 from dshmem.domain.text import one_line
 
 _TITLE_CHARS = 60
+
+# A layer, or the archive in one of its scopes.
+Destination = Layer | Scope
 
 
 def title_for(text: str) -> str:
@@ -17,40 +20,49 @@ def title_for(text: str) -> str:
 
 
 def added_to(
-    layer: Layer | None, place: Place, text: str, title: str = "", tags: Sequence[str] = ()
+    destination: Destination, place: Place, text: str, title: str = "", tags: Sequence[str] = ()
 ) -> AddNote | AddEntry:
-    """Add text to a layer or, with no layer, to the archive."""
-    if layer is None:
-        return AddNote(title or title_for(text), text, tuple(tags), place)
+    if isinstance(destination, Scope):
+        return AddNote(title or title_for(text), text, tuple(tags), destination.home(place))
     if title and title.rstrip("…") not in text:
         text = f"{title}: {text}"
-    return AddEntry(layer, place, text, tuple(tags))
+    return AddEntry(destination, destination.home(place), text, tuple(tags))
 
 
-def move(items: Sequence[Item], layer: Layer | None, place: Place) -> Intent:
-    """Entries move. A note stays in the archive, and its text is pinned into the layer."""
+def move(items: Sequence[Item], destination: Destination, here: Place) -> Intent:
+    """A note that is sent to a layer stays in the archive, and its text is pinned there."""
     steps: list[Step] = []
     for item in items:
-        if item.kind is Kind.ENTRY and layer:
-            home = place.with_preset(item.place.preset)
-            steps.append(EditEntry(item.id, layer=layer, place=home))
-            continue
-        if item.kind is not Kind.NOTES:
-            steps += remove([item])
-        home = item.place if item.place.workspace and not layer else place
-        steps.append(added_to(layer, home, item.text, item.title, item.tags))
-    return Intent(Action.PIN if items[0].kind is Kind.NOTES else Action.MOVE, tuple(steps))
+        if item.kind is Kind.ENTRY and isinstance(destination, Layer):
+            place = here.with_preset(item.place.preset)
+            steps.append(EditEntry(item.id, layer=destination, place=place))
+        elif item.kind is Kind.NOTES and isinstance(destination, Scope):
+            steps.append(EditNote(item.id, place=destination.home(here)))
+        else:
+            if item.kind is not Kind.NOTES:
+                steps += remove([item])
+            steps.append(added_to(destination, here, item.text, item.title, item.tags))
+    pinning = items[0].kind is Kind.NOTES and isinstance(destination, Layer)
+    return Intent(Action.PIN if pinning else Action.MOVE, tuple(steps))
 
 
-def rehome(entries: Sequence[Item], place: Place) -> Intent:
-    """Give the entries of a folder that was renamed to its new path."""
-    steps = (step for item in entries for step in move([item], item.layer, place).steps)
-    return Intent(Action.MOVE, tuple(steps))
+def adopt(projects: Sequence[OtherProject], here: Place) -> Intent:
+    """Give another project's entries and notes to this one, once a person says they are one."""
+    entries = [
+        EditEntry(entry.id, layer=entry.layer, place=here.with_preset(entry.place.preset))
+        for project in projects
+        for entry in project.entries
+    ]
+    notes = [
+        EditNote(note.id, place=here.project) for project in projects for note in project.notes
+    ]
+    return Intent(Action.MOVE, (*entries, *notes), budgeted=False)
 
 
 def merge(entries: Sequence[Item], text: str, tags: Sequence[str]) -> Intent:
     first = entries[0]
     preset = max(item.place.preset for item in entries)
+    assert first.layer
     added = added_to(first.layer, first.place.with_preset(preset), text, tags=tags)
     return Intent(Action.CONSOLIDATE, (*remove(entries), added))
 
@@ -62,3 +74,12 @@ def in_place_of(item: Item, line: str, new: Wording) -> Edit:
         text = "\n".join(text if old == line else old for old in item.text.split("\n"))
     title = new.title if new.title and item.kind is Kind.NOTES else item.title
     return edit(item, title, text, list(dict.fromkeys([*item.tags, *(new.tags or ())])))
+
+
+def whereabouts(item: Item, sees: Callable[[Place], bool]) -> Destination | None:
+    """None for a section, and for a note of a project other than the one that `sees` tells."""
+    if item.kind is not Kind.NOTES:
+        return item.layer
+    if item.place == Place():
+        return Scope.EVERYWHERE
+    return Scope.PROJECT if sees(item.place) else None

@@ -1,7 +1,6 @@
 """A note in one line, as lists show it to a model and to a person."""
 
 from dshmem.domain import times
-from dshmem.domain.place import project_name
 from dshmem.domain.records import NoteInfo
 from dshmem.domain.text import one_line
 from dshmem.words import Say
@@ -15,5 +14,5 @@ def note_line(note: NoteInfo, say: Say, *, foreign: bool = False, dated: bool = 
     if dated:
         parts.append(f"({times.local(note.created)})")
     if foreign:
-        parts.append(say("model.from_project", name=project_name(note.workspace)))
+        parts.append(say("model.from_project", name=note.place.name))
     return " ".join(parts)

@@ -10,15 +10,21 @@ StrPath = str | os.PathLike[str]
 
 
 class Place(Struct, frozen=True, omit_defaults=True, cache_hash=True):
-    """A workspace, its repository's origin, and an agent preset ("" is shared)."""
+    """A workspace, what identifies its repository, and an agent preset ("" is shared)."""
 
     workspace: str = ""
     origin: str = ""
     preset: str = ""
+    checkout: str = ""  # names one `.git` folder, wherever it is moved and whatever its remote
+    first_commit: str = ""  # costs a run of git, so only places that are recorded have it
 
     @property
     def name(self) -> str:
         return project_name(self.workspace or self.origin)
+
+    @property
+    def project(self) -> "Place":
+        return self.with_preset("")
 
     def with_preset(self, preset: str) -> "Place":
         return replace(self, preset=preset)

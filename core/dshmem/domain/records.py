@@ -56,7 +56,7 @@ class NoteInfo(NamedTuple):
     tags: tuple[str, ...]
     created: int
     updated: int
-    workspace: str
+    place: Place  # its project, or none for a note that applies everywhere
     session: str
 
     def to_json(self) -> Json:
@@ -66,7 +66,7 @@ class NoteInfo(NamedTuple):
             "tags": list(self.tags),
             "created": times.iso(self.created),
             "updated": times.iso(self.updated),
-            "workspace": self.workspace,
+            "workspace": self.place.workspace,
         }
 
 

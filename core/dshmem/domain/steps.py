@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dshmem.domain.kinds import Layer
+from dshmem.domain.items import Item
+from dshmem.domain.kinds import Kind, Layer
 from dshmem.domain.place import Place
 from dshmem.domain.records import Preset
 
@@ -53,6 +54,7 @@ class EditNote(_Step, frozen=True, tag="edit-note"):
     title: str | None = None
     tags: Tags | None = None
     base: str | None = None
+    place: Place | None = None  # gives it to another project, or to everywhere
 
 
 class RemoveNote(_Step, frozen=True, tag="remove-note"):
@@ -148,4 +150,14 @@ def overwritten_id(step: Step) -> str | None:
             return step.note_id
         case EditEntry() | RemoveEntry():
             return step.entry_id
+    return None
+
+
+def added_item(step: Step | None) -> Item | None:
+    """The note or entry that a step adds, as yet with no id."""
+    match step:
+        case AddNote():
+            return Item(Kind.NOTES, "", "", step.text, step.title, step.tags, None, step.place)
+        case AddEntry():
+            return Item(Kind.ENTRY, "", "", step.text, "", step.tags, step.layer, step.place)
     return None

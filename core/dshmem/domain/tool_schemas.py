@@ -44,6 +44,7 @@ class PersonaAction(StrEnum):
 
 _TEXT: Json = {"type": "string"}
 _COUNT: Json = {"type": "integer"}
+_SWITCH: Json = {"type": "boolean"}
 _TEXTS: Json = {"type": "array", "items": _TEXT}
 
 
@@ -68,11 +69,11 @@ ARGUMENTS: dict[Tool, dict[str, Json]] = {
         "section": _TEXT,
         "text?": _TEXT,
     },
-    Tool.WRITE: {"title": _TEXT, "content": _TEXT, "tags?": _TEXTS},
-    Tool.SEARCH: {"query": _TEXT, "limit?": _COUNT},
-    Tool.READ: {"id": _TEXT, "offset?": _COUNT},
-    Tool.LIST: {"limit?": _COUNT, "tag?": _TEXT},
-    Tool.DELETE: {"id": _TEXT},
+    Tool.WRITE: {"title": _TEXT, "content": _TEXT, "tags?": _TEXTS, "scope?": _choice(Scope)},
+    Tool.SEARCH: {"query": _TEXT, "limit?": _COUNT, "allProjects?": _SWITCH},
+    Tool.READ: {"id": _TEXT, "offset?": _COUNT, "allProjects?": _SWITCH},
+    Tool.LIST: {"limit?": _COUNT, "tag?": _TEXT, "allProjects?": _SWITCH},
+    Tool.DELETE: {"id": _TEXT, "allProjects?": _SWITCH},
     Tool.RECALL: {"query": _TEXT, "memoryLimit?": _COUNT, "historyLimit?": _COUNT},
     Tool.PERSONA: {
         "action": _choice(PersonaAction),
@@ -128,6 +129,8 @@ def _checked(name: str, value: object, schema: Json) -> object:
                 "error.choice", name=name, value=text[:40], known=", ".join(schema["enum"])
             )
         return text
+    if kind == "boolean" and isinstance(value, bool):
+        return value
     if kind == "array" and isinstance(value, list | tuple):
         return [checked_string(item, name) for item in value]
     whole = isinstance(value, int) or (isinstance(value, float) and value.is_integer())

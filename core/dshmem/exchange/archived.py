@@ -12,8 +12,9 @@ from dshmem.exchange.incoming import IncomingNote
 from dshmem.exchange.splitting import note_sized
 from dshmem.exchange.steps import IMPORTED_DIGEST, IMPORTED_FROM
 from dshmem.store.formats.frontmatter import Document
+from dshmem.store.formats.places import project_fields
 from dshmem.store.store import Store
-from dshmem.system.projects import same_project
+from dshmem.system.identity import same_project
 
 _NUMBERED_TITLE_CHARS = 280
 _REWRITTEN_KEYS = dict.fromkeys(
@@ -23,7 +24,7 @@ _REWRITTEN_KEYS = dict.fromkeys(
         "tags",
         "created",
         "updated",
-        "workspace",
+        *project_fields(Place()),
         "session",
         "deleted",
         IMPORTED_FROM,
@@ -46,8 +47,8 @@ class ProjectNotes:
         self._copies = store.copies
         self._infos = [
             info
-            for info in store.copies.newest_notes()
-            if info.workspace == place.workspace or same_project(Place(info.workspace), place)
+            for info in store.copies.notes.newest()
+            if info.place == place.project or same_project(info.place, place)
         ]
         self._titles = {fold(info.title) for info in self._infos}
         self._last_number: dict[str, int] = defaultdict(lambda: 1)
@@ -56,7 +57,7 @@ class ProjectNotes:
     @cached_property
     def stored(self) -> list[StoredNote]:
         notes = []
-        for info, data in self._copies.notes_at([info.path for info in self._infos]):
+        for info, data in self._copies.notes.with_data([info.path for info in self._infos]):
             document = Document(decode(data, info.path))
             source, body = document.get(IMPORTED_FROM), document.body
             edited = (
@@ -83,7 +84,7 @@ class ProjectNotes:
     def holds(self, text: str) -> bool:
         # The ledger's digests spare reading every note for a text that is nowhere.
         return text in self._coming or all(
-            self._copies.has_note_text(part) and part in self._texts for part in note_sized(text)
+            self._copies.notes.with_text(part) and part in self._texts for part in note_sized(text)
         )
 
     @cached_property

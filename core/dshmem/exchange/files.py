@@ -10,7 +10,8 @@ from dshmem.domain.text import decode
 from dshmem.errors import DshmemError
 from dshmem.exchange.incoming import Incoming, Unread, WhyUnread
 from dshmem.exchange.payloads import MAX_MARKDOWN_BYTES, read_text
-from dshmem.system.projects import locate, same_project
+from dshmem.system.identity import same_project
+from dshmem.system.projects import locate
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdc")
 _LOADED_BY_DSH = ("AGENTS.md", "CLAUDE.md")

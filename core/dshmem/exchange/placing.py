@@ -28,7 +28,7 @@ from dshmem.exchange.plan import Fate, PlannedItem
 from dshmem.exchange.restoring import restored
 from dshmem.exchange.splitting import note_sized
 from dshmem.store.store import Store
-from dshmem.system.projects import is_visible
+from dshmem.system.identity import is_visible
 
 _TITLE_CHARS = 60
 _TITLE_PART_CHARS = 50

@@ -9,7 +9,6 @@ from dshmem.domain.delivery import ForeignRow
 from dshmem.domain.items import Item
 from dshmem.domain.kinds import Kind
 from dshmem.domain.outcome import Outcome
-from dshmem.domain.place import project_name
 from dshmem.domain.request import Request
 from dshmem.errors import Json
 from dshmem.exchange.incoming import (
@@ -73,7 +72,7 @@ class PlannedItem(NamedTuple):
         item = self.item
         head, text = [self.fate.label(say), item.where(say)], item.text
         if item.kind is Kind.NOTES:
-            head += [project_name(item.place.workspace) or say("common.everywhere"), item.title]
+            head.append(item.title)
             text = _shortened(text)
         lines = [" · ".join(filter(None, head)), text]
         lines += [say("exchange.in_place_of", text=_shortened(old.text)) for old in self.replaces]

@@ -10,6 +10,7 @@ from dshmem.exchange.incoming import IncomingFile, IncomingNote
 from dshmem.exchange.plan import Fate, PlannedItem
 from dshmem.store.formats.frontmatter import Document
 from dshmem.store.formats.parsing import items_in
+from dshmem.store.formats.places import read_project
 from dshmem.store.store import Store
 from dshmem.system import disk
 from dshmem.words import LANGUAGES, say
@@ -34,7 +35,7 @@ def restored(store: Store, file: IncomingFile) -> PlannedItem:
     place, name = Place(), file.path[:200]
     if kind_of(file.path) is Kind.ENTRY:
         # A damaged entry comes as raw text, which still names its project.
-        place = items[0].place if items[0].layer else Place(Document(text).get("workspace"))
+        place = items[0].place if items[0].layer else read_project(Document(text))
     title = store.say("common.from_backup", path=name)
     return PlannedItem(Fate.DIFFERS, IncomingNote(place, title, text))
 

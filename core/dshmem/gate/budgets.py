@@ -12,7 +12,7 @@ from dshmem.domain.usage import Usage
 from dshmem.errors import Code, DshmemError
 from dshmem.store.contents import Contents
 from dshmem.store.formats.parsing import Parsed, parse_file
-from dshmem.system.projects import is_visible
+from dshmem.system.identity import visible_entries
 
 
 class PlacedUsage(NamedTuple):
@@ -21,9 +21,7 @@ class PlacedUsage(NamedTuple):
 
 
 def _used(entries: Iterable[Entry], layer: Layer, place: Place) -> int:
-    return sum(
-        len(e.text) for e in entries if e.layer is layer and is_visible(layer, e.place, place)
-    )
+    return sum(len(entry.text) for entry in visible_entries(entries, place) if entry.layer is layer)
 
 
 def layer_usage(contents: Contents, place: Place | None) -> list[Usage]:

@@ -1,12 +1,16 @@
 """The files as they would be after a change, laid over the files as they are."""
 
+from msgspec.structs import replace
+
 from dshmem.domain import times
 from dshmem.domain.actor import Actor
 from dshmem.domain.files import Change
 from dshmem.domain.items import Item
+from dshmem.domain.place import Place
 from dshmem.domain.text import decode, encode
 from dshmem.store.store import Store
 from dshmem.system import disk
+from dshmem.system.projects import first_commit
 
 
 class Draft:
@@ -17,6 +21,7 @@ class Draft:
         self.overwritten: list[Item] = []
         self._found: dict[str, bytes | None] = {}
         self._written: dict[str, bytes | None] = {}
+        self._identified: dict[Place, Place] = {}
         self._moment = 0
 
     def read(self, path: str) -> bytes | None:
@@ -36,6 +41,16 @@ class Draft:
 
     def write_text(self, path: str, text: str) -> None:
         self.write(path, encode(text, self.read(path)))
+
+    def identified(self, place: Place) -> Place:
+        """A place with all that is recorded of it. Git is asked once for each checkout."""
+        if place.first_commit or not place.checkout:
+            return place
+        if place not in self._identified:
+            recorded = (p for p in self.store.contents.projects() if p.checkout == place.checkout)
+            known = next((other.first_commit for other in recorded if other.first_commit), "")
+            self._identified[place] = replace(place, first_commit=known or first_commit(place))
+        return self._identified[place]
 
     def next_moment(self) -> int:
         """Now, or just after the newest entry, so that entries keep the order they came in."""

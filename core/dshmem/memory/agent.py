@@ -35,7 +35,9 @@ class Agent(Access):
 
     @fresh
     def prompt(self) -> Block:
-        return build_block(self._store, self.actor.place, newest_notes(self._store))
+        return build_block(
+            self._store, self.actor.place, newest_notes(self._store, self.actor.place)
+        )
 
     @fresh
     def step(self, *, fork: bool = False) -> SessionContext:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 from dshmem.domain.actor import Actor, Source
 from dshmem.domain.audit import AuditFilter, AuditRow
 from dshmem.domain.files import Problem
-from dshmem.domain.items import DeletedItem, Effect, Item, of_note
+from dshmem.domain.items import DeletedItem, Effect, Item, OtherProject, of_note
 from dshmem.domain.limits import checked_string
 from dshmem.domain.outcome import Progress, Result
 from dshmem.domain.page import Page
@@ -31,7 +31,7 @@ from dshmem.search.archive import Results
 from dshmem.search.likeness import most_like
 from dshmem.store.files.lock import Presence
 from dshmem.store.formats.parsing import effects_of
-from dshmem.store.lookup import deleted_notes, find_item, history_of
+from dshmem.store.lookup import deleted_notes, find_item, history_of, other_projects
 from dshmem.system.projects import locate
 from dshmem.system.shell import refuse_in_agent_shell
 
@@ -138,16 +138,43 @@ class Memory(Access):
         return [page_usage(self._store.contents), *layer_usage(self._store.contents, place)]
 
     @fresh
-    def search(self, query: str, limit: int = 8, tag: str = "", *, wait: bool = True) -> Results:
-        """Without `wait`, a watcher's first load is not waited for."""
+    def search(
+        self,
+        query: str,
+        limit: int = 8,
+        tag: str = "",
+        *,
+        here: Place | None = None,
+        wait: bool = True,
+    ) -> Results:
+        """Every project's notes, with those that a session `here` sees first.
+
+        Without `wait`, a watcher's first load is not waited for.
+        """
         if wait:
             self._store.refresh_notes()
-        return self._parts.archive.search(query, max(limit, 0), tag)
+        return self._parts.archive.search(query, max(limit, 0), tag, here)
 
     @fresh
-    def notes(self) -> list[NoteInfo]:
+    def notes(self, here: Place | None = None) -> list[NoteInfo]:
+        """Newest first, with those that a session `here` sees before the others."""
         self._store.refresh_notes()
-        return self._store.copies.newest_notes()
+        notes = self._store.copies.notes.newest()
+        if here:
+            sees = self._store.contents.note_filter(here)
+            notes.sort(key=lambda note: not sees(note.place))
+        return notes
+
+    @fresh
+    def note_filter(self, here: Place) -> Callable[[Place], bool]:
+        """Tells by a note's place whether a session here sees it."""
+        return self._store.contents.note_filter(here)
+
+    @fresh
+    def other_projects(self, here: Place) -> list[OtherProject]:
+        """The memory that a session here does not see, those that may be this project first."""
+        self._store.refresh_notes()
+        return other_projects(self._store, here)
 
     @fresh
     def read(self, reference: str) -> Note:
@@ -168,7 +195,7 @@ class Memory(Access):
 
     @fresh
     def prompt(self, place: Place) -> Block:
-        return build_block(self._store, place, newest_notes(self._store))
+        return build_block(self._store, place, newest_notes(self._store, place))
 
     @fresh
     def sessions(self, limit: int = 20) -> list[FrozenSession]:

@@ -1,5 +1,7 @@
 """The block that a model is given: core page, entries, persona, newest notes and usage policy."""
 
+from functools import partial
+
 from dshmem.domain.items import of_page
 from dshmem.domain.kinds import Layer
 from dshmem.domain.note_line import note_line
@@ -20,11 +22,13 @@ def injected_page(store: Store) -> tuple[str, bool]:
     return text[:limit], len(text) > limit
 
 
-def newest_notes(store: Store) -> list[NoteInfo]:
+def newest_notes(store: Store, place: Place) -> list[NoteInfo]:
     """Checks only the notes that it returns for edits, so that it is quick at any size."""
     store.refresh_notes(edits=False)
-    store.mirror.check([note.path for note in store.copies.newest_notes(NEWEST_NOTES)])
-    return store.copies.newest_notes(NEWEST_NOTES)
+    newest = partial(store.copies.notes.newest_of, store.contents.note_filter(place), NEWEST_NOTES)
+    revision, notes = store.copies.revision(), newest()
+    store.mirror.check([note.path for note in notes])
+    return notes if revision == store.copies.revision() else newest()
 
 
 def build_block(store: Store, place: Place, notes: list[NoteInfo]) -> Block:

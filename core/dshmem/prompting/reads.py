@@ -17,10 +17,9 @@ from dshmem.domain.snippets import snippet
 from dshmem.domain.text import fold, indented
 from dshmem.errors import Json, invalid
 from dshmem.exchange.fragments import texts_for_model
-from dshmem.search.archive import Archive
+from dshmem.search.archive import Archive, Results
 from dshmem.search.terms import checked_query
 from dshmem.store.store import Store
-from dshmem.system.projects import same_project
 
 MAX_ENTRIES = 1000
 READ_CHARS = 8000
@@ -71,7 +70,7 @@ class Reads:
         return "\n".join([heading, *lines])
 
     def _note_line(self, note: NoteInfo, actor: Actor) -> str:
-        foreign = bool(note.workspace) and not same_project(Place(note.workspace), actor.place)
+        foreign = not self._store.contents.note_filter(actor.place)(note.place)
         return note_line(note, self._say, foreign=foreign, dated=True)
 
     def _entries_text(self, matches: EntryMatches, actor: Actor) -> str:
@@ -109,24 +108,32 @@ class Reads:
             Status.OK, f"{self._entries_text(matches, actor)}\n\n{past}", matches.to_json()
         )
 
+    def _search(self, query: str, limit: int, arguments: Json, actor: Actor) -> Results:
+        tag, only_here = arguments.get("tag", ""), not arguments.get("allProjects")
+        return self._archive.search(query, limit, tag, actor.place, only_here=only_here)
+
+    def _listing(self, name: str, lines: list[str], results: Results, data: Json) -> Result:
+        text = self._counted(name, lines, results.total)
+        if results.elsewhere:
+            text += "\n" + self._say("model.elsewhere", count=results.elsewhere)
+        return Result(Status.OK, text, data | {"elsewhere": results.elsewhere})
+
     def memory_search(self, arguments: Json, actor: Actor) -> Result:
         query = checked_text(arguments["query"], "query")
-        results = self._archive.search(query, _limit(arguments, "limit", 8, 30))
+        results = self._search(query, _limit(arguments, "limit", 8, 30), arguments, actor)
         self._log_recall(actor, query)
         lines = [f"{self._note_line(hit.info, actor)}\n  {hit.snippet}" for hit in results.hits]
-        return Result(Status.OK, self._counted("hits", lines, results.total), results.to_json())
+        return self._listing("hits", lines, results, results.to_json())
 
     def memory_list(self, arguments: Json, actor: Actor) -> Result:
-        results = self._archive.search(
-            "", _limit(arguments, "limit", 15, 100), arguments.get("tag", "")
-        )
+        results = self._search("", _limit(arguments, "limit", 15, 100), arguments, actor)
         lines = [self._note_line(hit.info, actor) for hit in results.hits]
         notes = [hit.info.to_json() for hit in results.hits]
-        data = {"total": results.total, "notes": notes}
-        return Result(Status.OK, self._counted("notes", lines, results.total), data)
+        return self._listing("notes", lines, results, {"total": results.total, "notes": notes})
 
     def memory_read(self, arguments: Json, actor: Actor) -> Result:
-        note = self._store.contents.note(checked_text(arguments["id"], "id"))
+        here = None if arguments.get("allProjects") else actor.place
+        note = self._store.contents.note(checked_text(arguments["id"], "id"), here)
         start, size = arguments.get("offset", 0), len(note.text)
         if start >= size > 0:
             raise invalid("error.offset", size=size)

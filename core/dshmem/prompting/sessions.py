@@ -24,7 +24,7 @@ class Sessions:
         self._store, self._frozen, self._say = store, store.sessions, store.say
 
     def step(self, actor: Actor, *, fork: bool) -> SessionContext:
-        notes = newest_notes(self._store)
+        notes = newest_notes(self._store, actor.place)
         block = build_block(self._store, actor.place, notes)
         if not block.parts:
             return SessionContext("", "")
@@ -62,9 +62,11 @@ class Sessions:
         for note in notes:
             if note.session not in ("", actor.session) and f"note:{note.path}" not in then:
                 del now[f"note:{note.path}"]
+        sees = self._store.contents.note_filter(actor.place)
         # A note that newer ones pushed off the list has not changed.
         for key in then.keys() - now.keys():
-            if key.startswith("note:") and (kept := self._store.copies.note_at(key[5:])):
+            kept = self._store.copies.notes.at(key[5:]) if key.startswith("note:") else None
+            if kept and sees(kept.place):
                 now[key] = Fact(then[key].where, note_line(kept, self._say))
         lines = []
         for key in then | now:

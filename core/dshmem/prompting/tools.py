@@ -11,6 +11,7 @@ from dshmem.domain.limits import checked_choice
 from dshmem.domain.outcome import Outcome, Result, Status
 from dshmem.domain.records import Entry
 from dshmem.domain.sessions import History
+from dshmem.domain.steps import added_item
 from dshmem.domain.tool_schemas import Tool, checked_arguments, only_reads
 from dshmem.errors import Code, DshmemError, Json
 from dshmem.gate.budgets import layer_usage, page_usage
@@ -62,6 +63,8 @@ class Tools:
             held = [self._say(f"common.flag_{flag}") for flag in request.flags]
             why = self._say("model.held", why=", ".join(held)) if held else ""
             text = self._say("model.queued", id=request.id) + why
+            if added := added_item(request.text_step):
+                text += self._say("model.destination", where=added.where(self._say))
             return Result(status, text, {"requestId": request.id}, request)
         if row is None:
             return Result(status, self._say("model.unchanged"), {})

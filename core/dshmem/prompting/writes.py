@@ -30,7 +30,7 @@ from dshmem.domain.text import fold, one_line
 from dshmem.domain.tool_schemas import PersonaAction, SectionAction, Tool
 from dshmem.errors import Json, ambiguous, invalid, not_found
 from dshmem.store.contents import Contents
-from dshmem.system.projects import locate_recorded
+from dshmem.system.projects import default_scope, locate_recorded
 
 
 def intent_for(contents: Contents, tool: Tool, arguments: Json, place: Place) -> Intent:
@@ -43,9 +43,10 @@ def intent_for(contents: Contents, tool: Tool, arguments: Json, place: Place) ->
             title = checked_title(arguments["title"])
             text = checked_text(arguments["content"], "content")
             tags = checked_tags([tag for tag in arguments.get("tags", ()) if tag.strip()])
-            return Intent.of(AddNote(title, text, tags, Place(place.workspace)))
+            return Intent.of(AddNote(title, text, tags, _scope_of(arguments, place).home(place)))
         case Tool.DELETE:
-            return Intent.of(RemoveNote(contents.find_note(arguments["id"]).id))
+            here = None if arguments.get("allProjects") else place
+            return Intent.of(RemoveNote(contents.find_note(arguments["id"], here).id))
     return _persona_intent(arguments)
 
 
@@ -102,22 +103,27 @@ def _place_of(given: Json, place: Place) -> Place:
     return place
 
 
-def _layer_of(given: Json) -> Layer:
-    track = checked_choice(Track, given.get("track", Track.USER), "track")
-    return Layer.of(track, checked_choice(Scope, given.get("scope", Scope.PROJECT), "scope"))
+def _scope_of(given: Json, place: Place) -> Scope:
+    return checked_choice(Scope, given.get("scope") or default_scope(place), "scope")
+
+
+def _layer_of(given: Json, place: Place) -> Layer:
+    track = checked_choice(Track, given.get("track") or Track.USER, "track")
+    return Layer.of(track, _scope_of(given, place))
 
 
 def _addition(given: object, place: Place) -> AddEntry:
     if not isinstance(given, dict):
         raise invalid("error.type", name="entry", expected="object")
-    layer = _layer_of(given)
+    place = _place_of(given, place)
+    layer = _layer_of(given, place)
     source = checked_title(given["source"], "source") if given.get("source") else ""
     text, tags = checked_text(given.get("text")), checked_tags(given.get("tags"))
-    return AddEntry(layer, layer.home(_place_of(given, place)), text, tags, Provenance(source))
+    return AddEntry(layer, layer.home(place), text, tags, Provenance(source))
 
 
 def _matched(contents: Contents, match: object, given: Json, place: Place) -> Entry:
-    layer, match = _layer_of(given), checked_text(match, "match")
+    layer, match = _layer_of(given, place), checked_text(match, "match")
     wanted = fold(one_line(match))
     visible = [e for e in contents.entries(_place_of(given, place)) if e.layer is layer]
     found = [entry for entry in visible if wanted in fold(one_line(entry.text))]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from dshmem.domain import diff, times
 from dshmem.domain.audit import AuditRow
+from dshmem.domain.items import OtherProject
 from dshmem.domain.place import project_name
 from dshmem.domain.records import Entry
 from dshmem.domain.request import Review, Similar
@@ -70,3 +71,9 @@ def import_text(imported: "Imported", say: Say) -> str:
     elif outcome.row:
         ending = say("common.import_done", seq=outcome.row.seq)
     return f"{plan.report(say)}\n{ending}"
+
+
+def project_line(project: OtherProject, say: Say) -> str:
+    counts = say("common.project_holds", entries=len(project.entries), notes=len(project.notes))
+    maybe = say("common.maybe_this_project") if project.maybe_this_one else ""
+    return "  ".join(filter(None, [project.workspace, project.origin, counts, maybe]))

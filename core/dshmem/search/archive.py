@@ -6,6 +6,7 @@ from functools import cached_property
 
 from dshmem.domain.files import kind_of
 from dshmem.domain.kinds import Kind
+from dshmem.domain.place import Place
 from dshmem.domain.records import NoteInfo
 from dshmem.domain.snippets import snippet
 from dshmem.domain.text import fold
@@ -38,18 +39,28 @@ class Results:
     """`hits` are the best `limit` of `total`. `page` reads any stretch of the ranking."""
 
     def __init__(
-        self, store: Store, query: Query, ranking: Ranking, limit: int, searched: int
+        self, store: Store, query: Query, rankings: Sequence[Ranking], limit: int, searched: int
     ) -> None:
-        self.query, self.total, self.searched = query, ranking.total, searched
-        self._store, self._ranking = store, ranking
+        self.query, self.searched = query, searched
+        self.total = sum(ranking.total for ranking in rankings)
+        self.elsewhere = 0  # matches in other projects, which were left out
+        self._store, self._rankings = store, rankings
         self.hits = self.page(0, limit)
 
     def page(self, start: int, count: int) -> list[Hit]:
-        notes = self._store.copies.notes_at(self._ranking.best(start + count)[start:])
+        paths: list[str] = []
+        for ranking in self._rankings:
+            paths += ranking.best(start + count - len(paths))
+        notes = self._store.copies.notes.with_data(paths[start:])
         return [Hit(info, data, self.query) for info, data in notes]
 
     def position(self, path: str) -> int | None:
-        return self._ranking.position(path)
+        ahead = 0
+        for ranking in self._rankings:
+            if (position := ranking.position(path)) is not None:
+                return ahead + position
+            ahead += ranking.total
+        return None
 
     def to_json(self) -> Json:
         return {"total": self.total, "hits": [hit.to_json() for hit in self.hits]}
@@ -64,17 +75,28 @@ class Archive:
     def update(self, paths: Sequence[str]) -> None:
         for path in paths:
             if kind_of(path) is Kind.NOTES:
-                self._index.update(path, self._store.copies.folded(path))
+                self._index.update(path, self._store.copies.notes.folded(path))
 
     def rebuild(self) -> None:
         self._index = Index()  # frees the old one first
-        self._index = Index(self._store.copies.all_folded())
+        self._index = Index(self._store.copies.notes.all_folded())
 
     def erase(self) -> None:
         """Nothing is on disk, and the next search rebuilds."""
 
-    def search(self, text: str, limit: int, tag: str = "") -> Results:
-        """An empty query lists every note, newest first. `tag` must match a whole tag."""
+    def search(
+        self,
+        text: str,
+        limit: int,
+        tag: str = "",
+        here: Place | None = None,
+        *,
+        only_here: bool = False,
+    ) -> Results:
+        """An empty query lists every note, newest first. `tag` must match a whole tag.
+
+        The notes that a session `here` sees come first, or alone.
+        """
         with self._guard:
             self._subscription.catch_up()
             index = self._index
@@ -83,4 +105,10 @@ class Archive:
                 name = name if index.tag_pattern(name) else name.removeprefix("#")
                 query = query._replace(tags=(*query.tags, f"\n{name}\n"))
             ranking = index.rank(query)
-        return Results(self._store, query, ranking, limit, len(index.paths))
+            if here is None:
+                return Results(self._store, query, [ranking], limit, len(index.paths))
+            own, others = ranking.split(index.of_projects(self._store.contents.note_filter(here)))
+        rankings = [own] if only_here else [own, others]
+        results = Results(self._store, query, rankings, limit, len(index.paths))
+        results.elsewhere = others.total if only_here else 0
+        return results

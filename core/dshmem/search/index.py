@@ -1,7 +1,8 @@
 """Every note's folded text in memory, oldest first, and the points that a term earns in each."""
 
+import sys
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, reduce
 from itertools import accumulate, compress, repeat
 from operator import and_, itemgetter
@@ -9,8 +10,10 @@ from typing import Any
 
 from stringzilla import Str, contains, count
 
+from dshmem.domain.place import Place
 from dshmem.search.ranking import Ranking, mask, places
 from dshmem.search.terms import Query
+from dshmem.store.ledger.note_table import project_in
 
 TITLE_POINTS = TAG_POINTS = 3
 BODY_POINTS = 50
@@ -21,7 +24,7 @@ _CACHED_TERMS = 128
 
 
 class Index:
-    """Rows are (created, path, title, tags, body), with tags between line feeds."""
+    """Rows are (created, path, title, tags, body, project), with tags between line feeds."""
 
     def __init__(self, rows: Iterable[Sequence[Any]] = ()) -> None:
         ordered = sorted(rows, key=itemgetter(0, 1))
@@ -30,6 +33,7 @@ class Index:
         self._titles: list[bytes] = [row[2] for row in ordered]
         self._tags: list[bytes] = [row[3] for row in ordered]
         self._bodies: list[bytes] = [row[4] for row in ordered]
+        self._projects: list[str] = [sys.intern(row[5]) for row in ordered]
         self._points: dict[str, bytes] = {}
 
     def update(self, path: str, rows: Iterable[Sequence[Any]]) -> None:
@@ -41,6 +45,7 @@ class Index:
             self._titles,
             self._tags,
             self._bodies,
+            self._projects,
         )
         if path in self.paths:
             at = self.paths.index(path)
@@ -53,7 +58,7 @@ class Index:
             )
             for column, value in zip(columns, row, strict=True):
                 column.insert(at, value)
-        for joined in ("_every_tag", "_every_title"):
+        for joined in ("_every_tag", "_every_title", "_every_project"):
             vars(self).pop(joined, None)
         self.forget_terms()
 
@@ -64,6 +69,15 @@ class Index:
     @cached_property
     def _every_title(self) -> Str:
         return Str(b"\n".join(self._titles))
+
+    @cached_property
+    def _every_project(self) -> set[str]:
+        return set(self._projects)
+
+    def of_projects(self, wanted: Callable[[Place], bool]) -> bytes:
+        """A column that says which notes belong to the projects that are wanted."""
+        chosen = {project for project in self._every_project if wanted(project_in(project))}
+        return bytes(map(chosen.__contains__, self._projects))
 
     def forget_terms(self) -> None:
         self._points.clear()

@@ -6,6 +6,7 @@ another in a single step, which gives every note a coarse score at almost no cos
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from copy import copy
 from functools import lru_cache
 from itertools import compress, islice
 from math import ceil, log
@@ -72,6 +73,17 @@ class Ranking:
         return coarse & ~mask(self._literal) | int.from_bytes(
             self._literal.translate(_LITERAL_SCORE)
         )
+
+    def split(self, column: bytes) -> tuple["Ranking", "Ranking"]:
+        """The same order among the notes that a column holds, and among the others."""
+        coarse, held = int.from_bytes(self._coarse), mask(column)
+        return self._narrowed(coarse & held), self._narrowed(coarse & ~held)
+
+    def _narrowed(self, coarse: int) -> "Ranking":
+        narrowed = copy(self)
+        narrowed._coarse, narrowed._best = coarse.to_bytes(len(self._paths)), []
+        narrowed.total = len(self._paths) - narrowed._coarse.count(0)
+        return narrowed
 
     def best(self, count: int) -> list[str]:
         """The paths of the first `count`."""

@@ -1,7 +1,8 @@
 """What the store holds, parsed from the ledger's copies and kept until they change."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import cast
 
 from dshmem.domain.files import CONFIG, ENTRIES, PERSONA, TOP_FILES, kind_of, note_path
@@ -15,9 +16,11 @@ from dshmem.store.feed import ChangeFeed
 from dshmem.store.formats.notes import body_of
 from dshmem.store.formats.parsing import Parsed, parse_file
 from dshmem.store.ledger.copies import Copies
-from dshmem.system.projects import is_visible
+from dshmem.system.identity import same_project, visible_entries
+from dshmem.system.projects import is_project
 
 _CANDIDATES_SHOWN = 8
+_CANDIDATES_READ = 1000
 
 
 class Contents:
@@ -69,30 +72,58 @@ class Contents:
             if self._entries is None:
                 self._entries = _oldest_first([], self._copies.usable_in(ENTRIES))
             entries = self._entries
-        if place is None:
-            return entries
-        return [entry for entry in entries if is_visible(entry.layer, entry.place, place)]
+        return entries if place is None else visible_entries(entries, place)
 
-    def find_note(self, reference: str) -> NoteInfo:
-        """By exact id, by id with `.md`, or by a prefix that only one id has."""
+    def projects(self) -> list[Place]:
+        """Every project that an entry or a note records, once for each way that it is recorded."""
+        places = [
+            *(entry.place.project for entry in self.entries()),
+            *self._copies.notes.projects(),
+        ]
+        return [place for place in dict.fromkeys(places) if place != Place()]
+
+    def note_filter(self, here: Place) -> Callable[[Place], bool]:
+        """Tells by a note's place whether a session here sees it."""
+
+        @cache
+        def sees(recorded: Place) -> bool:
+            return not is_project(recorded) or same_project(self._with_origin(recorded), here)
+
+        return sees
+
+    def _with_origin(self, recorded: Place) -> Place:
+        """A note that records only its folder takes after the entries that were saved with it."""
+        if recorded.origin or recorded.checkout:
+            return recorded
+        places = (entry.place for entry in self.entries() if not entry.place.checkout)
+        return next((p for p in places if p.origin and p.workspace == recorded.workspace), recorded)
+
+    def find_note(self, reference: str, here: Place | None = None) -> NoteInfo:
+        """By exact id, by id with `.md`, or by a prefix that only one id has.
+
+        Given a place, among the notes that a session there sees.
+        """
         reference = reference.strip()
         name = reference[:-3] if reference.lower().endswith(".md") else reference
-        found = self._copies.notes_starting(name, _CANDIDATES_SHOWN) if name else []
-        for note in found:
-            if note.id in (reference, name):
-                return note
+        anywhere = self._copies.notes.starting(name, _CANDIDATES_READ) if name else []
+        anywhere = [note for note in anywhere if note.id in (reference, name)] or anywhere
+        sees = self.note_filter(here) if here else lambda _: True
+        found = [note for note in anywhere if sees(note.place)]
+        if found and found[0].id in (reference, name):
+            return found[0]
+        if anywhere and not found:
+            raise not_found("error.note_elsewhere", id=reference)
         if fault := self._copies.problem(note_path(name)):
             raise fault
         # The id of a deleted note must not fall through to a longer id that it is a prefix of.
         if not found or self._copies.get(note_path(name)).signature is not None:
             raise not_found("error.no_note", id=reference)
         if len(found) > 1:
-            sample = [f"[{note.id}] {note.title}" for note in found]
-            raise ambiguous(reference, sample)
+            raise ambiguous(reference, [f"[{n.id}] {n.title}" for n in found[:_CANDIDATES_SHOWN]])
         return found[0]
 
-    def note(self, reference: str) -> Note:
-        for info, data in self._copies.notes_at([self.find_note(reference).path]):
+    def note(self, reference: str, here: Place | None = None) -> Note:
+        for info, data in self._copies.notes.with_data([self.find_note(reference, here).path]):
             return Note(info, body_of(info, data))
         raise not_found("error.no_note", id=reference)
 

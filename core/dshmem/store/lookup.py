@@ -1,16 +1,19 @@
 """Finding an item by what a person types, and finding its past."""
 
+from collections import defaultdict
 from itertools import islice
 
 from dshmem.domain.audit import AuditRow
 from dshmem.domain.files import FOLDERS
-from dshmem.domain.items import DeletedItem, Item, of_entry, of_note, of_page
+from dshmem.domain.items import DeletedItem, Item, OtherProject, of_entry, of_note, of_page
 from dshmem.domain.kinds import Kind
 from dshmem.domain.page import PAGE, same_title
+from dshmem.domain.place import Place
 from dshmem.domain.text import one_line
 from dshmem.errors import Code, DshmemError, ambiguous, not_found
 from dshmem.store.formats.parsing import effects_of, items_in
 from dshmem.store.store import Store
+from dshmem.system.identity import might_be_same_project
 
 
 def find_item(store: Store, reference: str, *, deleted: bool) -> Item:
@@ -61,3 +64,22 @@ def deleted_notes(store: Store, limit: int) -> list[DeletedItem]:
         for logged in store.audit.note_deletions(limit)
         for item in items_in(logged.change.path, logged.change.before)
     ]
+
+
+def other_projects(store: Store, here: Place) -> list[OtherProject]:
+    contents, sees = store.contents, store.contents.note_filter(here)
+    recorded: dict[tuple[str, str], set[Place]] = defaultdict(set)
+    for place in contents.projects():
+        if not sees(place):
+            recorded[place.workspace, place.origin].add(place)
+    projects = [
+        OtherProject(
+            workspace,
+            origin,
+            [entry for entry in contents.entries() if entry.place.project in places],
+            store.copies.notes.newest_of(places.__contains__),
+            any(might_be_same_project(place, here) for place in places),
+        )
+        for (workspace, origin), places in sorted(recorded.items())
+    ]
+    return sorted(projects, key=lambda project: not project.maybe_this_one)

@@ -1,27 +1,55 @@
 """Finds the project that a folder belongs to."""
 
 import os
-import re
+from functools import lru_cache
 from pathlib import Path
 
-from dshmem.domain.kinds import Layer, Scope
+from dshmem.domain.kinds import Scope
 from dshmem.domain.place import Place, StrPath, preset_key
+from dshmem.system.git import checkout_of, first_commit_of, git_folder, origin_of, spelled
 
-_ORIGIN = re.compile(r'^\s*\[remote\s+"origin"\][^\[]*?^\s*url\s*=\s*"?([^"\n]+)', re.MULTILINE)
-_REMOTE = re.compile(r"(?:[a-z+]+://)?(?:.*@)?([^/:\\]{2,})(?::\d+/|:|/)/*(.+)", re.IGNORECASE)
-_MAX_CLONE_CHAIN = 8
+_first_commits: dict[str, str] = {}  # by checkout
 
 
 def locate(directory: StrPath | None = None, preset: str | None = None) -> Place:
     start = Path(os.path.realpath(os.path.expanduser(directory or os.getcwd())))
-    home = Path(os.path.realpath(os.path.expanduser("~")))
+    home = _home()
     for folder in (start, *start.parents):
         if folder == home:
             break
-        if git := _git_folder(folder):
+        if git := git_folder(folder):
             root = git.parent if git.name == ".git" else folder
-            return Place(os.path.normcase(root), _origin(git), preset_key(preset))
-    return Place(os.path.normcase(start), "", preset_key(preset))
+            return Place(spelled(root), origin_of(git), preset_key(preset), checkout_of(git))
+    return Place(spelled(start), preset=preset_key(preset))
+
+
+def _home() -> Path:
+    return _real(os.path.expanduser("~"))
+
+
+@lru_cache(1)
+def _real(folder: str) -> Path:
+    return Path(os.path.realpath(folder))
+
+
+def is_project(place: Place) -> bool:
+    """The home folder and the root of a drive are where people are when they are in none."""
+    folder = place.workspace
+    return bool(place.origin) or folder not in (os.path.dirname(folder), spelled(_home()))
+
+
+def default_scope(place: Place) -> Scope:
+    return Scope.PROJECT if is_project(place) else Scope.EVERYWHERE
+
+
+def first_commit(place: Place) -> str:
+    if place.first_commit or not place.checkout:
+        return place.first_commit
+    if not _first_commits.get(place.checkout):
+        git = git_folder(Path(place.workspace))
+        if git and checkout_of(git) == place.checkout:
+            _first_commits[place.checkout] = first_commit_of(git)
+    return _first_commits.get(place.checkout, "")
 
 
 def locate_recorded(workspace: str, preset: str = "") -> Place:
@@ -34,49 +62,4 @@ def locate_recorded(workspace: str, preset: str = "") -> Place:
 def locate_beside(file: StrPath) -> Place:
     """The repository that a file to import is in, or else the working directory's workspace."""
     place = locate(Path(file).expanduser().absolute().parent)
-    return place if _git_folder(Path(place.workspace)) else locate()
-
-
-def _git_folder(folder: Path) -> Path | None:
-    """The repository's own folder, which all its worktrees share."""
-    git = folder / ".git"
-    if pointer := _read(git):
-        git = folder / pointer.removeprefix("gitdir:").strip()
-        return Path(os.path.realpath(git / _read(git / "commondir")))
-    return git if os.path.isdir(git) else None
-
-
-def _origin(git: Path) -> str:
-    """`host/path` with no credentials. A clone of a local folder takes after that folder."""
-    origin = ""
-    for _ in range(_MAX_CLONE_CHAIN):
-        found = _ORIGIN.search(_read(git / "config"))
-        if not found:
-            break
-        url = found[1].strip().removeprefix("file://")
-        remote = ":" in url and not os.path.isabs(url) and _REMOTE.fullmatch(url.split("?")[0])
-        if remote:
-            return f"{remote[1].lower()}/{remote[2].rstrip('/').removesuffix('.git')}"
-        source = Path(os.path.realpath(git.parent / url))
-        source = source.parent if source.name == ".git" else source
-        origin, git = os.path.normcase(source), _git_folder(source) or source
-    return origin
-
-
-def _read(path: Path) -> str:
-    try:
-        return path.read_text("utf-8", "replace").strip()
-    except OSError:
-        return ""
-
-
-def same_project(recorded: Place, here: Place) -> bool:
-    names = (here.workspace, here.origin)
-    return any(name and name in names for name in (recorded.workspace, recorded.origin))
-
-
-def is_visible(layer: Layer, home: Place, viewer: Place) -> bool:
-    """Whether a session at `viewer` sees an entry of this layer that was saved at `home`."""
-    if home.preset not in ("", viewer.preset):
-        return False
-    return layer.scope is Scope.EVERYWHERE or same_project(home, viewer)
+    return place if git_folder(Path(place.workspace)) else locate()

@@ -98,4 +98,8 @@ WORDS: Words = {
         "This format has no place for notes or the persona; the default backup holds everything.",
         "这种格式放不下笔记和回复风格；默认的备份格式包含全部内容。",
     ),
+    "adopt": (
+        "Give this project the entries and notes recorded under another folder or origin.\nWith no argument, list the other projects.",
+        "把记录在另一个文件夹或 origin 下的条目和笔记归到本项目。\n不带参数时列出其他项目。",
+    ),
 }

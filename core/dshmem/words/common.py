@@ -39,22 +39,6 @@ WORDS: Words = {
         "已从文件、账本和快照中抹除。Harness 的会话日志和 git 各自仍留有副本。",
     ),
     "from_backup": ("From a backup: {path}", "来自备份：{path}"),
-    "fate_add": ("add", "添加"),
-    "fate_overflow": ("does not fit", "放不下"),
-    "fate_differs": ("differs from yours", "与现有内容不同"),
-    "fate_known": ("already here", "已存在"),
-    "count_add": ("{count} new", "新增 {count} 项"),
-    "count_overflow": (
-        "{count} sent to the archive, as their layer is full (notes are visible in every project)",
-        "{count} 项因所在层已满而存入归档（笔记对所有项目可见）",
-    ),
-    "count_differs": (
-        "{count} kept in the archive, as yours differ",
-        "{count} 项与现有内容不同，已另存到归档",
-    ),
-    "count_known": ("{count} already here", "{count} 项已存在"),
-    "count_proposals": ("{count} proposals queued", "{count} 个提案进入队列"),
-    "count_history": ("{count} audit rows", "{count} 条审计记录"),
     "import_done": (
         "Imported. `dshmem undo {seq}` takes it back.",
         "导入完成。`dshmem undo {seq}` 可撤销。",
@@ -67,4 +51,8 @@ WORDS: Words = {
         "CLAUDE.md、AGENTS.md 及 Claude Code 的记忆目录",
     ),
     "format_memory-export-v1": ("dsh-memento's export", "dsh-memento 的导出文件"),
+    "project_holds": ("entries: {entries}, notes: {notes}", "条目 {entries} 条，笔记 {notes} 篇"),
+    "maybe_this_project": ("(may be this project)", "（可能就是本项目）"),
+    "archive_workspace": ("Archive · This project", "归档 · 本项目"),
+    "archive_user-global": ("Archive · Everywhere", "归档 · 全局"),
 }

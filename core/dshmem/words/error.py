@@ -298,4 +298,12 @@ WORDS: Words = {
         'The MCP server needs the `mcp` extra (no module {module}). In dshmem\'s folder, run: pip install ".[mcp]"',
         'MCP 服务需要 `mcp` 附加依赖（缺少模块 {module}）。请在 dshmem 目录下运行：pip install ".[mcp]"',
     ),
+    "note_elsewhere": (
+        "The note \"{id}\" belongs to another project. Pass `allProjects: true` if the user asked for it.",
+        "笔记“{id}”属于另一个项目。若是用户要求的，请传 `allProjects: true`。",
+    ),
+    "no_project": (
+        "No other project is recorded as \"{name}\". `dshmem adopt` lists them.",
+        "没有记录为“{name}”的其他项目。`dshmem adopt` 可列出全部。",
+    ),
 }

@@ -15,7 +15,6 @@ WORDS: Words = {
         "……另有 {count} 个字符，完整内容见 dshmem-tui。",
     ),
     "entry": ("an entry ({where})", "条目（{where}）"),
-    "note": ("the note “{title}”", "笔记《{title}》"),
     "section": ("the core page's section “{title}”", "核心页的“{title}”一节"),
     "page": ("the core page", "核心页"),
     "persona": ("the persona", "回复风格"),
@@ -36,4 +35,5 @@ WORDS: Words = {
     "quoted": ("“{text}”", "“{text}”"),
     "space": (" ", ""),
     "comma": (", ", "、"),
+    "note": ("the note “{title}” ({where})", "笔记《{title}》（{where}）"),
 }

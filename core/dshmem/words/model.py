@@ -136,4 +136,9 @@ Replace what is outdated instead of adding beside it. Never save secrets, passin
         "What is remembered about the user and this project, as of now.",
         "目前记住的关于用户和本项目的内容。",
     ),
+    "elsewhere": (
+        "{count} more in other projects. Pass allProjects: true only if the user asks for those.",
+        "其他项目中还有 {count} 条。仅当用户要求时才传 allProjects: true。",
+    ),
+    "destination": (" It is meant for: {where}.", "存放位置：{where}。"),
 }

@@ -79,4 +79,8 @@ WORDS: Words = {
         "dsh cannot start the bridge: {cause}. Run `dshmem install` again.",
         "dsh 无法启动桥接进程：{cause}。请重新运行 `dshmem install`。",
     ),
+    "maybe_this_project": (
+        "Memory saved in {name} may be this project's, but is not used here. If it is, run: dshmem adopt {argument}",
+        "保存在 {name} 下的记忆可能属于本项目，但目前不会在这里使用。若确实如此，请运行：dshmem adopt {argument}",
+    ),
 }

@@ -46,4 +46,8 @@ WORDS: Words = {
         "Show or change your reply style, only when the user asks. set takes `preset`; custom takes `text`.",
         "查看或更改你的回复风格，仅在用户要求时使用。set 需要 `preset`；custom 需要 `text`。",
     ),
+    "memory_write.scope": (
+        "workspace (default): this project. user-global: useful in any project.",
+        "workspace（默认）：仅本项目。user-global：任何项目都用得上。",
+    ),
 }

@@ -145,7 +145,6 @@ WORDS: Words = {
     "conflict": ("Someone changed the same lines meanwhile. Theirs is -, yours is +. Save again to keep yours, or esc to leave theirs.", "同一处刚被别人改过。- 是对方的，+ 是你的。再次保存则采用你的，按 esc 则保留对方的。"),
     "no_outside_editor": ("$EDITOR cannot be started from this terminal.", "无法在此终端中启动 $EDITOR。"),
     "move_to": ("Move to", "移动到"),
-    "pin_to": ("Pin a copy into", "固定一份到"),
     "forget_no": ("Keep it", "保留"),
     "forget_yes": ("Erase it for good", "永久抹除"),
     "model_heading": ("What the model sees", "模型看到的内容"),
@@ -286,4 +285,5 @@ WORDS: Words = {
     "help_back": ("Back; clear marks, search or filter", "返回；清除标记、搜索或筛选"),
     "help_quit": ("Quit", "退出"),
     "help_more": ("j k g G and the arrows move in a list. ctrl+p opens the command palette. With an input method on, + and - decide. Remap keys under `keys:` in config.yaml.", "j k g G 和方向键在列表中移动。ctrl+p 打开命令面板。输入法开启时可用 + 和 - 审批。可在 config.yaml 的 `keys:` 下改键。"),
+    "pin_to": ("Pin or move to", "固定或移动到"),
 }

@@ -2,7 +2,7 @@
 
 from dshmem.domain import intent, moves
 from dshmem.domain.files import is_memory_path
-from dshmem.domain.intent import Intent
+from dshmem.domain.intent import Action, Intent
 from dshmem.domain.kinds import Kind, Target
 from dshmem.domain.page import PAGE
 from dshmem.system.shell import refuse_in_agent_shell
@@ -84,16 +84,14 @@ async def merge(context: Context, selection: Selection) -> None:
 async def move(context: Context, selection: Selection) -> None:
     if selection.is_request():
         return await review.approve_elsewhere(context, selection)
-    items = selection.items
-    pinning = items[0].kind is Kind.NOTES
-    if picked := await pick_destination(
-        context, t("pin_to" if pinning else "move_to"), but=items[0].target
-    ):
-        await apply(
-            context,
-            moves.move(items, picked.value, context.view.place),
-            t("pinned" if pinning else "moved"),
-        )
+    items, here = selection.items, context.view.place
+    now = await context.lanes.read(
+        lambda: moves.whereabouts(items[0], context.memory.note_filter(here))
+    )
+    heading = t("pin_to" if items[0].kind is Kind.NOTES else "move_to")
+    if picked := await pick_destination(context, heading, but=now):
+        moving = moves.move(items, picked.value, here)
+        await apply(context, moving, t("pinned" if moving.action == Action.PIN else "moved"))
     return None
 
 

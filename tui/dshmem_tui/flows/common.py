@@ -4,7 +4,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TypeVar
 
 from dshmem.domain.intent import Intent
-from dshmem.domain.kinds import Kind, Layer, Target
+from dshmem.domain.kinds import Layer, Scope
+from dshmem.domain.moves import Destination
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.picker import Picked, Picker
 from dshmem_tui.keymap import Action
@@ -48,13 +49,8 @@ async def pick(
 
 
 async def pick_destination(
-    context: Context, heading: str, *, but: Target
-) -> Picked[Layer | None] | None:
-    """A layer or, as None, the archive."""
-    places: list[Layer | None] = [*Layer, None]
-    rows = [
-        option(place, say(f"common.{place or Kind.NOTES}"))
-        for place in places
-        if (place or Kind.NOTES) != but
-    ]
-    return await pick(context, heading, rows)
+    context: Context, heading: str, *, but: Destination | None
+) -> Picked[Destination] | None:
+    rows: list[ListRow[Destination]] = [option(layer, say(f"common.{layer}")) for layer in Layer]
+    rows += [option(scope, say(f"common.archive_{scope}")) for scope in reversed(Scope)]
+    return await pick(context, heading, [row for row in rows if row.value is not but])

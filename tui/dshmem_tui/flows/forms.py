@@ -9,6 +9,7 @@ from dshmem.domain.records import MAX_CUSTOM_CHARS, Preset
 from dshmem.domain.request import Review
 from dshmem.domain.steps import AppendToSection, Step
 from dshmem.memory import OpenDraft
+from dshmem.system.projects import default_scope
 from dshmem.system.shell import refuse_in_agent_shell
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.form import Allowance, Ending, Form
@@ -73,7 +74,9 @@ def creating(context: Context, target: Target) -> Form:
     layer, place = target if isinstance(target, Layer) else None, context.view.place
 
     def save(new: EditorText) -> None:
-        step: Step = moves.added_to(layer, place, new.text, new.title or "", new.tags or ())
+        step: Step = moves.added_to(
+            layer or default_scope(place), place, new.text, new.title or "", new.tags or ()
+        )
         if target is Kind.CORE:
             step = AppendToSection(new.title or "", new.text)
         context.person.apply(Intent.of(step), place)

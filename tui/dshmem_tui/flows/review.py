@@ -3,7 +3,7 @@
 from dshmem.domain import moves
 from dshmem.domain.intent import Intent
 from dshmem.domain.request import Review
-from dshmem.domain.steps import Wording
+from dshmem.domain.steps import Wording, added_item
 from dshmem.domain.text import one_line
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.dialog import InputDialog
@@ -108,7 +108,9 @@ async def replace_similar(context: Context, selection: Selection) -> None:
 
 async def approve_elsewhere(context: Context, selection: Selection) -> None:
     review = selection.review
-    if picked := await pick_destination(context, t("send_to"), but=review.request.target):
+    added = added_item(review.request.text_step)
+    now = moves.whereabouts(added, lambda _: True) if added else None
+    if picked := await pick_destination(context, t("send_to"), but=now):
         wording, place = _wording(review), review.request.actor.place
         moved = moves.added_to(
             picked.value, place, wording.text, wording.title or "", wording.tags or ()

@@ -4,12 +4,12 @@ import os
 from collections import Counter
 
 from dshmem.domain import intent, moves
-from dshmem.domain.items import of_entry
-from dshmem.domain.kinds import Scope
+from dshmem.domain.items import OtherProject
 from dshmem.domain.place import Place, preset_key
 from dshmem.domain.records import Preset
 from dshmem.domain.settings import POLICY_TARGETS, Policy
-from dshmem.system.projects import locate
+from dshmem.system.identity import same_project
+from dshmem.system.projects import locate, locate_recorded
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.dialog import InputDialog, TextDialog
 from dshmem_tui.flows import forms
@@ -117,36 +117,42 @@ async def edit_policies(context: Context, _: Selection) -> None:
 
 
 async def switch_workspace(context: Context, _: Selection) -> None:
-    here, entries = context.view.place, await context.lanes.read(context.memory.entries)
-    entries = [entry for entry in entries if entry.layer.scope is Scope.PROJECT]
-    counts = Counter(entry.place.workspace for entry in entries)
-    folders = list(dict.fromkeys([here.workspace, *sorted(counts)]))
-    missing = await context.lanes.read(
-        lambda: {folder for folder in folders if not os.path.isdir(folder)}
-    )
-    rows: list[ListRow[str | None]] = []
-    for known in folders:
-        gone = f"{t('folder_gone')} · " if known in missing else ""
-        rows.append(option(known, known, f"{gone}{counts[known]}"))
+    here = context.view.place
+
+    def read_rows() -> list[ListRow[OtherProject | None]]:
+        return list(map(_project_row, context.memory.other_projects(here)))
+
+    rows = await context.lanes.read(read_rows)
     rows.append(option(None, t("other_folder")))
-    picked = await pick(
-        context, t("key_workspace"), rows, {"enter": t("key_switch"), "m": t("key_rehome")}
-    )
-    if not picked:
+    keys = {"enter": t("key_switch"), "m": t("key_rehome")}
+    if not (picked := await pick(context, f"{t('key_workspace')} · {here.name}", rows, keys)):
         return
-    folder = picked.value
+    project = picked.value
     if picked.key == "m":
-        if moved := [of_entry(entry) for entry in entries if entry.place.workspace == folder]:
-            await apply(context, moves.rehome(moved, here), t("moved"))
-    elif folder := folder or await InputDialog(t("other_folder"), "~/code/project").answer(
-        context.app
-    ):
-        # A folder from another machine keeps its name as it was recorded.
-        context.view.place = (
-            Place(folder, "", here.preset)
-            if folder in missing
-            else await context.lanes.read(lambda: locate(folder, here.preset))
-        )
+        if project:
+            await apply(context, moves.adopt([project], here), t("moved"))
+    elif project:
+        context.view.place = await context.lanes.read(lambda: _place_of(project, here.preset))
+    elif folder := await InputDialog(t("other_folder"), "~/code/project").answer(context.app):
+        context.view.place = await context.lanes.read(lambda: locate(folder, here.preset))
+
+
+def _project_row(project: OtherProject) -> ListRow[OtherProject | None]:
+    remarks = [
+        say("common.maybe_this_project") if project.maybe_this_one else "",
+        "" if os.path.isdir(project.workspace) else t("folder_gone"),
+        str(len(project.entries) + len(project.notes)),
+    ]
+    name = [(project.workspace or project.origin, Ink.PLAIN)]
+    remark = [(" " + " · ".join(filter(None, remarks)), Ink.MUTED)]
+    return ListRow((project.workspace, project.origin), project, name, remark)
+
+
+def _place_of(project: OtherProject, preset: str) -> Place:
+    """As it was recorded, if its folder is on another machine or now holds something else."""
+    recorded = project.entries[0].place if project.entries else project.notes[0].place
+    located = locate_recorded(project.workspace, preset)
+    return located if same_project(recorded, located) else recorded.with_preset(preset)
 
 
 async def switch_preset(context: Context, _: Selection) -> None:

@@ -10,11 +10,10 @@ from textual.widgets import Input
 
 from dshmem import Memory
 from dshmem.domain.limits import MAX_QUERY_CHARS
-from dshmem.domain.place import Place, project_name
+from dshmem.domain.place import Place
 from dshmem.domain.snippets import spans
 from dshmem.domain.text import one_line
 from dshmem.memory import Results
-from dshmem.system.projects import same_project
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import t
 from dshmem_tui.paragraphs import tag_text
@@ -73,12 +72,11 @@ class ArchivePane(Pane):
         self._query = ""
 
     def _rows(self, results: Results, start: int, count: int) -> dict[int, ListRow[Subject]]:
-        needles = results.query.needles
+        needles, sees = results.query.needles, self._memory.note_filter(self.place)
         rows: dict[int, ListRow[Subject]] = {}
         for at, hit in enumerate(results.page(start, count), start):
-            title, home = one_line(hit.title, 200), hit.info.workspace
-            foreign = home and not same_project(Place(home), self.place)
-            origin = [(f"@{project_name(home)} ", Ink.ACCENT)] if foreign else []
+            title, home = one_line(hit.title, 200), hit.info.place
+            origin = [] if sees(home) else [(f"@{home.name} ", Ink.ACCENT)]
             heading = marked(title, spans(title, needles), Ink.PLAIN, Ink.MATCH)
             below = marked(hit.snippet, spans(hit.snippet, needles), Ink.MUTED, Ink.MATCH)
             rows[at] = ListRow(
@@ -103,7 +101,7 @@ class ArchivePane(Pane):
                     selected = hit.info.path
 
         def find() -> _Screenful:
-            results = self._memory.search(query, 0, wait=False)
+            results = self._memory.search(query, 0, here=self.place, wait=False)
             cursor = results.position(selected) if selected else None
             if cursor is None:
                 cursor = max(0, min(old_cursor, results.total - 1))

@@ -28,7 +28,7 @@ def add(draft: Draft, step: AddEntry) -> None:
         entry_id,
         entry_path(entry_id),
         step.layer,
-        step.place,
+        draft.identified(step.layer.home(step.place)),
         checked_text(step.text),
         checked_tags(step.tags),
         checked_title(provenance.source or actor.label or actor.source, "source"),
@@ -42,7 +42,7 @@ def add(draft: Draft, step: AddEntry) -> None:
 
 def edit(draft: Draft, step: EditEntry) -> None:
     entry = _find(draft, step.entry_id)
-    fields = layer_fields(step.layer, step.place) if step.layer else {}
+    fields = layer_fields(step.layer, draft.identified(step.place)) if step.layer else {}
     stamps: Fields = {"version": str(entry.version + 1), "session": draft.actor.session or None}
     edit_document(draft, step, of_entry(entry), fields, stamps)
 

@@ -12,6 +12,7 @@ from dshmem.gate.planners.overwriting import Fields, check_removal, edit_documen
 from dshmem.store.formats.frontmatter import Document
 from dshmem.store.formats.notes import free_id, id_stem, render_note, tombstone
 from dshmem.store.formats.parsing import parse_file
+from dshmem.store.formats.places import project_fields
 
 
 def add(draft: Draft, step: AddNote) -> None:
@@ -25,7 +26,7 @@ def add(draft: Draft, step: AddNote) -> None:
         checked_tags(step.tags),
         created,
         step.updated or created,
-        step.place.workspace,
+        draft.identified(step.place.project),
         draft.actor.session,
     )
     draft.write_text(info.path, render_note(info, text, step.front_matter))
@@ -34,8 +35,10 @@ def add(draft: Draft, step: AddNote) -> None:
 def edit(draft: Draft, step: EditNote) -> None:
     item = _find(draft, step.note_id)
     fields: Fields = {} if step.title is None else {"title": checked_title(step.title)}
+    if step.place is not None:
+        fields |= project_fields(draft.identified(step.place))
     stamps: Fields = {}
-    known = draft.store.copies.note_at(item.path)
+    known = draft.store.copies.notes.at(item.path)
     if known and not Document(draft.text(item.path)).get("created"):
         # A note dated by its file's time would otherwise jump to the top.
         stamps["created"] = times.iso(known.created)
@@ -49,7 +52,7 @@ def remove(draft: Draft, step: RemoveNote) -> None:
 
 
 def _find(draft: Draft, note_id: str) -> Item:
-    known = draft.store.copies.notes_starting(note_id, 1)
+    known = draft.store.copies.notes.starting(note_id, 1)
     path = known[0].path if known and known[0].id == note_id else note_path(note_id)
     note = parse_file(path, draft.read(path)) if is_memory_path(path) else None
     if not isinstance(note, Note):

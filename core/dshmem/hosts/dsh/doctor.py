@@ -1,6 +1,7 @@
 """Checks the store, the settings and the connection, and says how to mend each fault."""
 
 import json
+import shlex
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,6 +16,7 @@ from dshmem.hosts.dsh.install import connection, read_patch
 from dshmem.hosts.dsh.predecessors import active_predecessors
 from dshmem.hosts.dsh.relay import last_run
 from dshmem.memory import Memory
+from dshmem.system.projects import locate
 
 OLDEST_DSH = "0.1.5"
 _PROJECT_LAYERS = (Layer.USER_PROJECT, Layer.AGENT_PROJECT)
@@ -28,7 +30,7 @@ class Finding(NamedTuple):
 
 def examine(memory: Memory) -> list[Finding]:
     findings: list[Finding] = []
-    for check in (_store, _budgets, _connection):
+    for check in (_store, _project, _budgets, _connection):
         try:
             findings += check(memory)
         except DshmemError as error:
@@ -58,6 +60,15 @@ def _store(memory: Memory) -> Iterator[Finding]:
                 policy=settings.write_policy,
             ),
         )
+
+
+def _project(memory: Memory) -> Iterator[Finding]:
+    for other in memory.other_projects(locate()):
+        if other.maybe_this_one:
+            name = " ".join(filter(None, [other.workspace, other.origin]))
+            argument = shlex.quote(other.origin or other.workspace)
+            text = memory.say("setup.maybe_this_project", name=name, argument=argument)
+            yield Finding(True, text, confirmed=False)
 
 
 def _budgets(memory: Memory) -> Iterator[Finding]:

@@ -19,7 +19,8 @@ from dshmem.errors import Json
 from dshmem.hosts.dsh.wire import Wire
 from dshmem.memory import Memory
 from dshmem.system import disk
-from dshmem.system.projects import locate, same_project
+from dshmem.system.identity import same_project
+from dshmem.system.projects import locate
 
 _SESSIONS_SEARCHED = 100
 

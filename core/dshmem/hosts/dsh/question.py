@@ -80,7 +80,11 @@ def _name(item: Item, say: Say) -> str:
         case Kind.ENTRY:
             return say("host.entry", where=item.where(say))
         case Kind.NOTES:
-            return say("host.note", title=item.title or item.id)
+            return say(
+                "host.note",
+                title=item.title or item.id,
+                where=item.place.name or say("common.everywhere"),
+            )
         case Kind.CORE:
             return say("host.section", title=item.title) if item.title else say("host.page")
         case Kind.PERSONA:

@@ -10,6 +10,7 @@ from dshmem.domain.place import Place, preset_key
 from dshmem.domain.records import Entry
 from dshmem.errors import unreadable
 from dshmem.store.formats.frontmatter import Document, Value
+from dshmem.store.formats.places import project_fields, read_project
 
 
 def parse_entry(path: str, text: str) -> Entry:
@@ -17,9 +18,7 @@ def parse_entry(path: str, text: str) -> Entry:
     document = Document(text)
     scope = re.sub(r"[\s_]", "-", document.get("scope").lower())
     layer = Layer.named(document.get("track").lower(), scope)
-    place = Place(
-        document.get("workspace"), document.get("origin"), preset_key(document.get("preset"))
-    )
+    place = read_project(document).with_preset(preset_key(document.get("preset")))
     if layer is None:
         raise unreadable("error.entry_layer", path=path)
     if layer.scope is Scope.PROJECT and not (place.workspace or place.origin):
@@ -48,8 +47,7 @@ def layer_fields(layer: Layer, place: Place) -> dict[str, Value]:
     return {
         "track": layer.track,
         "scope": layer.scope,
-        "workspace": home.workspace or None,
-        "origin": home.origin or None,
+        **project_fields(home),
         "preset": home.preset or None,
     }
 

@@ -8,6 +8,7 @@ from dshmem.domain.files import id_of
 from dshmem.domain.records import Note, NoteInfo
 from dshmem.domain.text import decode, one_line
 from dshmem.store.formats.frontmatter import Document
+from dshmem.store.formats.places import project_fields, read_project
 
 _HEADING = re.compile(r"^ {0,3}#{1,6}[^\S\n]+(\S.*)|^(\S.*)\n=+[^\S\n]*$", re.MULTILINE)
 _CODE = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.MULTILINE | re.DOTALL)
@@ -30,7 +31,7 @@ def parse_note(path: str, text: str, modified: int = 0) -> Note | None:
         document.items("tags") or document.items("tag"),
         created,
         times.parse(document.get("updated")) or created,
-        document.get("workspace"),
+        read_project(document),
         document.get("session"),
     )
     return Note(info, body, spelled if given is None else "")
@@ -58,7 +59,7 @@ def render_note(info: NoteInfo, text: str, front_matter: str = "") -> str:
         "tags": info.tags,
         "created": times.iso(info.created),
         "updated": times.iso(info.updated),
-        "workspace": info.workspace or None,
+        **project_fields(info.place),
         "session": info.session or None,
         "deleted": None,
     }

@@ -1,22 +1,18 @@
 """The ledger's copy of each file: the warm-start cache, and the "before" of an outside edit."""
 
 import json
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from dshmem.domain.files import Problem, kind_of
 from dshmem.domain.kinds import Kind
-from dshmem.domain.records import Note, NoteInfo
+from dshmem.domain.records import Note
 from dshmem.domain.settings import Settings
-from dshmem.domain.text import digest, fold, one_line
 from dshmem.errors import Code, DshmemError, unreadable
 from dshmem.store.formats.parsing import Parsed, parse_file
 from dshmem.store.ledger.database import Ledger
+from dshmem.store.ledger.note_table import NoteTable
 from dshmem.system.disk import Reading
-
-_COLUMNS = "id, path, title, tags, created, updated, workspace, session"
-_INFO = f"SELECT {_COLUMNS} FROM notes"
 
 
 def _dump_problem(path: str, error: DshmemError) -> str:
@@ -45,15 +41,6 @@ class Copy(NamedTuple):
     data: bytes | None = None
 
 
-@lru_cache(4096)
-def _tags(text: str) -> tuple[str, ...]:
-    return tuple(json.loads(text))
-
-
-def _info(row: Sequence[Any]) -> NoteInfo:
-    return NoteInfo._make((*row[:3], _tags(row[3]), *row[4:8]))
-
-
 def _within(folder: str) -> tuple[str, str]:
     return f"{folder}/", f"{folder}0"  # "0" is the character after "/"
 
@@ -61,6 +48,7 @@ def _within(folder: str) -> tuple[str, str]:
 class Copies:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        self.notes = NoteTable(ledger)
 
     def revision(self) -> Revision:
         ledger = self._ledger
@@ -145,68 +133,6 @@ class Copies:
         if isinstance(parsed, Settings):
             self._ledger.put("settings", json.dumps(parsed.given))
         elif isinstance(parsed, Note):
-            self._record_note(parsed, len(data or b""))
+            self.notes.put(parsed, len(data or b""))
         elif kind_of(path) is Kind.NOTES:
-            self._ledger.run("DELETE FROM notes WHERE path = ?", path)
-            self._ledger.run("DELETE FROM folded WHERE path = ?", path)
-
-    def _record_note(self, note: Note, size: int) -> None:
-        info = note.info
-        tags = json.dumps(info.tags, ensure_ascii=False)
-        self._ledger.run(
-            "INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *info[:3],
-            tags,
-            *info[4:],
-            size,
-            digest(note.text),
-        )
-        self._ledger.run(
-            "INSERT OR REPLACE INTO folded VALUES (?, ?, ?, ?, ?)",
-            info.path,
-            info.created,
-            fold(one_line(info.title)).encode(),
-            fold("\n".join(("", *info.tags, ""))).encode(),
-            fold(note.text).encode(),
-        )
-
-    def newest_notes(self, limit: int = -1) -> list[NoteInfo]:
-        sql = f"{_INFO} ORDER BY created DESC, path DESC LIMIT ?"
-        return list(map(_info, self._ledger.rows(sql, limit)))
-
-    def note_at(self, path: str) -> NoteInfo | None:
-        return next(map(_info, self._ledger.rows(f"{_INFO} WHERE path = ?", path)), None)
-
-    def notes_at(self, paths: Sequence[str]) -> list[tuple[NoteInfo, bytes]]:
-        """In the order given, less any that has gone meanwhile."""
-        sql = (
-            f"SELECT {_COLUMNS}, data FROM (SELECT key AS place, value AS path FROM json_each(?))"
-            " JOIN notes USING (path) JOIN files USING (path) ORDER BY place"
-        )
-        return [
-            (_info(row), row[8])
-            for row in self._ledger.rows(sql, json.dumps(paths, ensure_ascii=False))
-        ]
-
-    def notes_starting(self, prefix: str, limit: int) -> list[NoteInfo]:
-        sql = f"{_INFO} WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
-        return list(map(_info, self._ledger.rows(sql, prefix, prefix + "\U0010ffff", limit)))
-
-    def has_note_text(self, text: str) -> bool:
-        return bool(self._ledger.value("SELECT 1 FROM notes WHERE digest = ?", digest(text)))
-
-    def folded(self, path: str) -> list[Any]:
-        return self._ledger.rows(
-            "SELECT created, path, title, tags, body FROM folded WHERE path = ?", path
-        )
-
-    def all_folded(self) -> list[Any]:
-        """In batches, so that other threads get the connection in between."""
-        sql = (
-            "SELECT created, path, title, tags, body, rowid FROM folded"
-            " WHERE rowid > ? ORDER BY rowid LIMIT 2000"
-        )
-        rows: list[Any] = []
-        while batch := self._ledger.rows(sql, rows[-1][-1] if rows else 0):
-            rows += batch
-        return rows
+            self.notes.remove(path)

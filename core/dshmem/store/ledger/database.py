@@ -30,12 +30,13 @@ CREATE INDEX files_problem ON files (path) WHERE problem IS NOT NULL;
 
 CREATE TABLE notes (
     id TEXT, path TEXT NOT NULL UNIQUE, title TEXT, tags TEXT, created INTEGER, updated INTEGER,
-    workspace TEXT, session TEXT, size INTEGER, digest TEXT);
+    project TEXT, session TEXT, size INTEGER, digest TEXT);
 CREATE INDEX notes_id ON notes (id);
 CREATE INDEX notes_created ON notes (created, path);
+CREATE INDEX notes_project ON notes (project, created, path);
 CREATE INDEX notes_digest ON notes (digest);
 CREATE TABLE folded (
-    path TEXT NOT NULL UNIQUE, created INTEGER, title BLOB, tags BLOB, body BLOB);
+    path TEXT NOT NULL UNIQUE, created INTEGER, title BLOB, tags BLOB, body BLOB, project TEXT);
 
 CREATE TABLE audit (
     seq INTEGER PRIMARY KEY AUTOINCREMENT, ts INTEGER, action TEXT, kind TEXT, outcome TEXT,

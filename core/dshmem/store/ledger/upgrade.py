@@ -12,6 +12,12 @@ _UPGRADE = f"""
 BEGIN;
 UPDATE audit SET detail = side_effect(action, kind, detail) WHERE detail != '';
 
+ALTER TABLE notes RENAME COLUMN workspace TO project;
+UPDATE notes SET project = iif(project = '', json_object(), json_object('workspace', project));
+CREATE INDEX notes_project ON notes (project, created, path);
+ALTER TABLE folded ADD COLUMN project TEXT;
+UPDATE folded SET project = (SELECT project FROM notes WHERE notes.path = folded.path);
+
 -- A proposal from dsh-memento is known by the end of its request's id.
 INSERT OR IGNORE INTO marks SELECT 'proposal:' || substr(request, 5), seq FROM audit
     WHERE source = 'proposal' AND request != '';
