@@ -1,11 +1,10 @@
-"""The nine tools' arguments, as sent to a model and as checked when it calls."""
+"""The nine tools' arguments, as they are described to a model."""
 
 from enum import StrEnum
 
 from dshmem.domain.kinds import Scope, Track
-from dshmem.domain.limits import checked_string
 from dshmem.domain.records import Preset
-from dshmem.errors import Json, invalid
+from dshmem.errors import Json
 from dshmem.words import Say, knows
 
 
@@ -102,45 +101,3 @@ def definitions(say: Say) -> list[Json]:
             {"name": tool.value, "description": say(f"tool.{tool}"), "parameters": parameters}
         )
     return tools
-
-
-def checked_arguments(tool: Tool, arguments: object) -> Json:
-    """The arguments, less those that are null."""
-    if not isinstance(arguments, dict):
-        raise invalid("error.type", name="arguments", expected="object")
-    schemas = {name.rstrip("?"): schema for name, schema in ARGUMENTS[tool].items()}
-    given = {name: value for name, value in arguments.items() if value is not None}
-    for name in given.keys() - schemas.keys():
-        raise invalid(
-            "error.unknown_argument", name=str(name)[:40], tool=tool, known=", ".join(schemas)
-        )
-    for name in ARGUMENTS[tool]:
-        if not name.endswith("?") and name not in given:
-            raise invalid("error.empty", name=name)
-    return {name: _checked(name, value, schemas[name]) for name, value in given.items()}
-
-
-def _checked(name: str, value: object, schema: Json) -> object:
-    kind = schema["type"]
-    if kind == "string":
-        text = checked_string(value, name)
-        if text not in schema.get("enum", [text]):
-            raise invalid(
-                "error.choice", name=name, value=text[:40], known=", ".join(schema["enum"])
-            )
-        return text
-    if kind == "boolean" and isinstance(value, bool):
-        return value
-    if kind == "array" and isinstance(value, list | tuple):
-        return [checked_string(item, name) for item in value]
-    whole = isinstance(value, int) or (isinstance(value, float) and value.is_integer())
-    if (
-        kind == "integer"
-        and whole
-        and isinstance(value, int | float)
-        and not isinstance(value, bool)
-    ):
-        if value < 0:
-            raise invalid("error.negative", name=name)
-        return int(value)
-    raise invalid("error.type", name=name, expected=kind)

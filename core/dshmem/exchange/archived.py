@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
+from dshmem.domain.frontmatter import Document
 from dshmem.domain.items import Item, of_note
 from dshmem.domain.place import Place
 from dshmem.domain.records import Note
@@ -11,7 +12,6 @@ from dshmem.domain.text import decode, digest, fold, one_line
 from dshmem.exchange.incoming import IncomingNote
 from dshmem.exchange.splitting import note_sized
 from dshmem.exchange.steps import IMPORTED_DIGEST, IMPORTED_FROM
-from dshmem.store.formats.frontmatter import Document
 from dshmem.store.formats.places import project_fields
 from dshmem.store.store import Store
 from dshmem.system.identity import same_project

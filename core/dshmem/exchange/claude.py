@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
+from dshmem.domain.frontmatter import Document
 from dshmem.domain.import_formats import Format
 from dshmem.domain.kinds import Layer
 from dshmem.domain.place import Place
@@ -24,7 +25,6 @@ from dshmem.exchange.incoming import (
 from dshmem.exchange.lines import LIST_ITEM, is_lead_in, lead_ins_after, undecorated
 from dshmem.exchange.payloads import bad_payload, markdown_in
 from dshmem.exchange.sections import sections_in
-from dshmem.store.formats.frontmatter import Document
 
 GUIDE = re.compile(r"(?:claude|agents|gemini)\b.*\.md", re.IGNORECASE)
 INDEX_LINE = re.compile(

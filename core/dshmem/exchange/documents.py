@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dshmem.domain import times
+from dshmem.domain.frontmatter import Document
 from dshmem.domain.kinds import Layer
 from dshmem.domain.limits import MAX_TITLE_CHARS
 from dshmem.domain.place import Place
@@ -20,7 +21,6 @@ from dshmem.exchange.incoming import (
     tagged,
 )
 from dshmem.exchange.payloads import moment_in
-from dshmem.store.formats.frontmatter import Document
 
 # Three words or six Chinese characters: "Never push to main" is a rule, "Feedback" is a label.
 _STATEMENT = re.compile(r"\S+\s+\S+\s+\S|[\u4e00-\u9fff]{6}")

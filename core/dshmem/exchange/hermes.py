@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from dshmem.domain.frontmatter import Document
 from dshmem.domain.import_formats import Format
 from dshmem.domain.kinds import Layer
 from dshmem.domain.place import Place
@@ -15,7 +16,6 @@ from dshmem.exchange.incoming import Incoming, MarkdownSection
 from dshmem.exchange.lines import LIST_ITEM, is_lead_in, is_pseudo_heading, undecorated
 from dshmem.exchange.payloads import bad_payload, markdown_in
 from dshmem.exchange.sections import sections_in
-from dshmem.store.formats.frontmatter import Document
 
 FILES = {"user": "USER.md", "agent": "MEMORY.md"}
 SEPARATOR = re.compile(r"^[^\S\n]*§[^\S\n]*$", re.MULTILINE)

@@ -1,6 +1,7 @@
 """The fate of a backup's file. What is stored is never overwritten."""
 
 from dshmem.domain.files import NOTES, id_of, kind_of
+from dshmem.domain.frontmatter import Document
 from dshmem.domain.kinds import Kind
 from dshmem.domain.page import PAGE
 from dshmem.domain.place import Place
@@ -8,7 +9,6 @@ from dshmem.domain.text import decode, digest, line_feeds, trim
 from dshmem.errors import DshmemError
 from dshmem.exchange.incoming import IncomingFile, IncomingNote
 from dshmem.exchange.plan import Fate, PlannedItem
-from dshmem.store.formats.frontmatter import Document
 from dshmem.store.formats.parsing import items_in
 from dshmem.store.formats.places import read_project
 from dshmem.store.store import Store

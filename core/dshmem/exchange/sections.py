@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
+from dshmem.domain.frontmatter import Document
 from dshmem.domain.text import one_line, trim
 from dshmem.exchange.incoming import MarkdownSection
 from dshmem.exchange.lines import (
@@ -16,7 +17,6 @@ from dshmem.exchange.lines import (
     points_onward,
     undecorated,
 )
-from dshmem.store.formats.frontmatter import Document
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

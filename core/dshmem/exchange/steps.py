@@ -1,5 +1,6 @@
 """Turns a plan into the gate's steps."""
 
+from dshmem.domain.frontmatter import Document
 from dshmem.domain.intent import remove
 from dshmem.domain.limits import MAX_TITLE_CHARS
 from dshmem.domain.steps import AddEntry, AddNote, Provenance, RestoreFile, Step
@@ -7,7 +8,6 @@ from dshmem.domain.text import digest, one_line
 from dshmem.exchange.incoming import IncomingEntry, IncomingFile, IncomingItem, IncomingNote
 from dshmem.exchange.plan import Fate, ImportPlan
 from dshmem.exchange.splitting import note_sized
-from dshmem.store.formats.frontmatter import Document
 
 # Front matter by which a later import knows its own note, and that nobody has edited it.
 IMPORTED_FROM, IMPORTED_DIGEST = "imported_from", "imported_digest"

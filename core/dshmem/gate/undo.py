@@ -19,6 +19,7 @@ from dshmem.domain.audit import (
 )
 from dshmem.domain.diff import merge
 from dshmem.domain.files import CONFIG, Change, kind_of
+from dshmem.domain.frontmatter import Document
 from dshmem.domain.intent import Action, Intent
 from dshmem.domain.kinds import Kind
 from dshmem.domain.outcome import Outcome
@@ -29,7 +30,6 @@ from dshmem.errors import conflict, invalid
 from dshmem.gate.draft import Draft
 from dshmem.gate.gate import Gate, new_gesture
 from dshmem.gate.plan import Plan
-from dshmem.store.formats.frontmatter import Document
 from dshmem.store.store import Store
 
 _INDIVISIBLE = (Action.CONSOLIDATE, Action.MOVE)  # half of one of these would lose the text

@@ -12,7 +12,8 @@ from dshmem.domain.outcome import Outcome, Result, Status
 from dshmem.domain.records import Entry
 from dshmem.domain.sessions import History
 from dshmem.domain.steps import added_item
-from dshmem.domain.tool_schemas import Tool, checked_arguments, only_reads
+from dshmem.domain.tool_arguments import checked_arguments
+from dshmem.domain.tool_schemas import Tool, only_reads
 from dshmem.errors import Code, DshmemError, Json
 from dshmem.gate.budgets import layer_usage, page_usage
 from dshmem.gate.gate import Gate, denied

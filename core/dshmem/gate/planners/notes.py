@@ -2,6 +2,7 @@
 
 from dshmem.domain import times
 from dshmem.domain.files import is_memory_path, note_path
+from dshmem.domain.frontmatter import Document
 from dshmem.domain.items import Item, of_note
 from dshmem.domain.limits import checked_tags, checked_text, checked_title
 from dshmem.domain.records import Note, NoteInfo
@@ -9,7 +10,6 @@ from dshmem.domain.steps import AddNote, EditNote, RemoveNote
 from dshmem.errors import not_found
 from dshmem.gate.draft import Draft
 from dshmem.gate.planners.overwriting import Fields, check_removal, edit_document
-from dshmem.store.formats.frontmatter import Document
 from dshmem.store.formats.notes import free_id, id_stem, render_note, tombstone
 from dshmem.store.formats.parsing import parse_file
 from dshmem.store.formats.places import project_fields

@@ -1,6 +1,7 @@
 """What every edit and removal does: note what it destroys, and respect changes made meanwhile."""
 
 from dshmem.domain import diff, times
+from dshmem.domain.frontmatter import Document, Value
 from dshmem.domain.items import Item
 from dshmem.domain.kinds import Kind
 from dshmem.domain.limits import checked_tags, checked_text
@@ -8,7 +9,6 @@ from dshmem.domain.steps import Edit, EditEntry, EditNote, Removal
 from dshmem.domain.text import trim
 from dshmem.errors import CollisionError, conflict
 from dshmem.gate.draft import Draft
-from dshmem.store.formats.frontmatter import Document, Value
 
 Fields = dict[str, Value]
 

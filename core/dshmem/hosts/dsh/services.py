@@ -8,7 +8,8 @@ from dshmem.domain.intent import Action
 from dshmem.domain.limits import checked_title
 from dshmem.domain.outcome import Result
 from dshmem.domain.place import Place, preset_key
-from dshmem.domain.tool_schemas import EntryAction, Tool, checked_arguments
+from dshmem.domain.tool_arguments import checked_arguments
+from dshmem.domain.tool_schemas import EntryAction, Tool
 from dshmem.errors import Code, DshmemError, Json, invalid
 from dshmem.memory import Memory
 from dshmem.words import Say

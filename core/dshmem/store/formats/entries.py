@@ -4,12 +4,12 @@ import re
 
 from dshmem.domain import times
 from dshmem.domain.files import id_of
+from dshmem.domain.frontmatter import Document, Value
 from dshmem.domain.kinds import Layer, Scope
 from dshmem.domain.page import refuse_conflict_markers
 from dshmem.domain.place import Place, preset_key
 from dshmem.domain.records import Entry
 from dshmem.errors import unreadable
-from dshmem.store.formats.frontmatter import Document, Value
 from dshmem.store.formats.places import project_fields, read_project
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from dshmem.domain import times
 from dshmem.domain.files import id_of
+from dshmem.domain.frontmatter import Document
 from dshmem.domain.records import Note, NoteInfo
 from dshmem.domain.text import decode, one_line
-from dshmem.store.formats.frontmatter import Document
 from dshmem.store.formats.places import project_fields, read_project
 
 _HEADING = re.compile(r"^ {0,3}#{1,6}[^\S\n]+(\S.*)|^(\S.*)\n=+[^\S\n]*$", re.MULTILINE)

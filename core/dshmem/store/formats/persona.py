@@ -2,11 +2,11 @@
 
 from dshmem.domain import times
 from dshmem.domain.files import PERSONA
+from dshmem.domain.frontmatter import Document, Value
 from dshmem.domain.page import refuse_conflict_markers
 from dshmem.domain.records import Persona, Preset
 from dshmem.domain.text import trim
 from dshmem.errors import unreadable
-from dshmem.store.formats.frontmatter import Document, Value
 
 
 def parse_persona(text: str) -> Persona:

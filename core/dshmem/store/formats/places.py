@@ -1,7 +1,7 @@
 """The front matter that says which project an entry or a note belongs to."""
 
+from dshmem.domain.frontmatter import Document, Value
 from dshmem.domain.place import Place
-from dshmem.store.formats.frontmatter import Document, Value
 
 
 def read_project(document: Document) -> Place:

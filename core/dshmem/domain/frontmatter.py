@@ -69,7 +69,7 @@ class Document:
             return ()
         if not field.value:
             return _unique([_unquote(line.strip().removeprefix("-")) for line in field.below])
-        return _split(" ".join([field.value, *field.below]).strip())
+        return split_list(" ".join([field.value, *field.below]).strip())
 
     def nested(self, key: str) -> "Document":
         below = self._fields[key].below if key in self._fields else []
@@ -132,7 +132,7 @@ def _unquote(value: str) -> str:
         return value[1:-1]
 
 
-def _split(value: str) -> tuple[str, ...]:
+def split_list(value: str) -> tuple[str, ...]:
     if value.startswith("[") and value.endswith("]"):
         value = value[1:-1]
     elif value.startswith("#"):
@@ -150,7 +150,7 @@ def _spell(value: str | Sequence[str]) -> str:
         faithful = _unquote(value) == value and value not in _BLOCK_MARKS[1:]
     else:
         literal = ", ".join(value)
-        faithful = _split(literal) == tuple(value)
+        faithful = split_list(literal) == tuple(value)
     if faithful and not _BREAKS.search(literal):
         return literal
     return json.dumps(value, ensure_ascii=False)
