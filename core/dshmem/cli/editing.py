@@ -24,7 +24,7 @@ from dshmem.domain.intent import Intent
 from dshmem.domain.items import Item
 from dshmem.domain.kinds import Layer, Scope, Track
 from dshmem.domain.outcome import Outcome
-from dshmem.domain.records import Preset
+from dshmem.domain.records import Preset, describe_persona
 from dshmem.domain.steps import AddEntry, AddNote, AppendToSection, Step
 from dshmem.domain.text import decode, one_line, trim
 from dshmem.errors import DshmemError, ambiguous, invalid, not_found
@@ -46,7 +46,7 @@ def text_or_stdin(text: str) -> str:
 
 def _report(memory: Memory, outcome: Outcome) -> None:
     say, row = memory.speaker(), outcome.row
-    items = [effect.item for effect in memory.effects(row.seq, 20)] if row else []
+    items = [effect.item for effect in memory.effects(row.seq, 20)] if row else outcome.existing
     lines = [
         say("cli.done", action=row.action, item=row.item, seq=row.seq)
         if row
@@ -164,8 +164,8 @@ def persona(preset: str | None, text: str | None, as_json: bool) -> None:
         memory.as_person(Source.CLI).apply(
             intent.set_persona(enabled=preset != "off", preset=chosen, custom=custom)
         )
-    result = memory.call("persona", {"action": "get"})
-    show_json(result.data) if as_json else show(result.text)
+    now = memory.persona()
+    show_json(now._asdict()) if as_json else show(describe_persona(now, memory.settings().language))
 
 
 @command("undo", "undo 42", "undo", "undo --session session-5f2c")

@@ -1,10 +1,11 @@
 """How a call ends."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from dshmem.domain.audit import AuditKind, AuditRow
+from dshmem.domain.items import Item
 from dshmem.domain.records import Entry
 from dshmem.domain.request import Request
 from dshmem.errors import Json
@@ -24,6 +25,7 @@ class Outcome(NamedTuple):
     status: Status
     row: AuditRow | None = None
     request: Request | None = None
+    existing: Sequence[Item] = ()  # what is stored already, where nothing had to change
 
     @classmethod
     def logged(cls, row: AuditRow) -> "Outcome":

@@ -102,3 +102,12 @@ class Persona(NamedTuple):
         if self.preset is Preset.CUSTOM:
             return self.custom
         return say(language, f"persona.{self.preset}")
+
+
+def describe_persona(persona: Persona, language: str) -> str:
+    """The style in force, and the presets to choose from."""
+    state = say(language, "common.on" if persona.enabled else "common.off")
+    lines = [say(language, "model.persona_state", preset=persona.preset, state=state)]
+    lines += filter(None, [persona.injected(language)])
+    lines += [f"- {preset}: {say(language, f'persona.{preset}.about')}" for preset in Preset]
+    return "\n".join(lines)

@@ -6,8 +6,12 @@ from dshmem.domain import times
 from dshmem.domain.actor import Actor
 from dshmem.domain.files import Change
 from dshmem.domain.items import Item
+from dshmem.domain.kinds import Layer
 from dshmem.domain.place import Place
-from dshmem.domain.text import decode, encode
+from dshmem.domain.records import Entry
+from dshmem.domain.text import decode, encode, one_line
+from dshmem.store.formats.entries import render_entry
+from dshmem.store.formats.parsing import parse_file
 from dshmem.store.store import Store
 from dshmem.system import disk
 from dshmem.system.projects import first_commit
@@ -19,8 +23,11 @@ class Draft:
         self.actor = actor
         # What the change destroys. An approval holds only while this is what it was.
         self.overwritten: list[Item] = []
+        # What it would have added, had that not been stored already.
+        self.existing: list[Item] = []
         self._found: dict[str, bytes | None] = {}
         self._written: dict[str, bytes | None] = {}
+        self._entries_by_text: dict[tuple[Layer, Place], dict[str, Entry]] = {}
         self._identified: dict[Place, Place] = {}
         self._moment = 0
 
@@ -41,6 +48,21 @@ class Draft:
 
     def write_text(self, path: str, text: str) -> None:
         self.write(path, encode(text, self.read(path)))
+
+    def entry_saying(self, text: str, layer: Layer, place: Place) -> Entry | None:
+        """The entry with this text that a session at the place would see after the draft."""
+        if (layer, place) not in self._entries_by_text:
+            visible = (e for e in self.store.contents.entries(place) if e.layer is layer)
+            self._entries_by_text[layer, place] = {one_line(e.text): e for e in visible}
+        entry = self._entries_by_text[layer, place].get(one_line(text))
+        if entry is None or entry.path not in self._written:
+            return entry
+        drafted = parse_file(entry.path, self._written[entry.path])
+        return drafted if isinstance(drafted, Entry) and drafted.text == entry.text else None
+
+    def add_entry(self, entry: Entry, place: Place) -> None:
+        self.write_text(entry.path, render_entry(entry))
+        self._entries_by_text[entry.layer, place][one_line(entry.text)] = entry
 
     def identified(self, place: Place) -> Place:
         """A place with all that is recorded of it. Git is asked once for each checkout."""

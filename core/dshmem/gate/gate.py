@@ -115,7 +115,7 @@ class Gate:
         def work() -> Outcome:
             plan = self.plan(intent, actor)
             if not plan.changes:
-                return Outcome(Status.UNCHANGED)
+                return Outcome(Status.UNCHANGED, existing=plan.existing)
             return self.commit(persons_row(plan, gesture), plan.changes)
 
         return self.exclusively(work)
@@ -136,7 +136,7 @@ class Gate:
         """Apply, queue or refuse a plan, as the policy says. Needs the lock."""
         actor, queue = plan.actor, self.store.queue
         if not plan.changes:
-            return Outcome(Status.UNCHANGED)
+            return Outcome(Status.UNCHANGED, existing=plan.existing)
         policy = policy_for(self.store.contents.settings(), plan)
         if policy is Policy.OFF:
             self.commit(self.refusal(plan.effects, plan.intent.action, actor, Verdict.OFF))

@@ -30,6 +30,7 @@ class Plan:
         self.intent = intent
         self.actor = draft.actor
         self.changes = draft.changes
+        self.existing = draft.existing
         self._overwritten = draft.overwritten
         self._contents = draft.store.contents
 

@@ -10,7 +10,7 @@ from dshmem.domain.limits import checked_text
 from dshmem.domain.note_line import note_line
 from dshmem.domain.outcome import EntryMatches, Result, Status
 from dshmem.domain.place import Place
-from dshmem.domain.records import NoteInfo, Preset
+from dshmem.domain.records import NoteInfo, describe_persona
 from dshmem.domain.screening import masked
 from dshmem.domain.sessions import History
 from dshmem.domain.snippets import snippet
@@ -145,10 +145,5 @@ class Reads:
         return Result(Status.OK, "\n\n".join(parts), note.info.to_json() | {"content": text})
 
     def persona(self) -> Result:
-        contents = self._store.contents
-        persona = contents.persona()
-        state = self._say("common.on" if persona.enabled else "common.off")
-        lines = [self._say("model.persona_state", preset=persona.preset, state=state)]
-        lines += filter(None, [persona.injected(contents.settings().language)])
-        lines += [f"- {preset}: {self._say(f'persona.{preset}.about')}" for preset in Preset]
-        return Result(Status.OK, "\n".join(lines), persona._asdict())
+        persona, language = self._store.contents.persona(), self._store.contents.settings().language
+        return Result(Status.OK, describe_persona(persona, language), persona._asdict())

@@ -1,11 +1,12 @@
 """Runs a tool call and words its result for the model."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from dshmem.domain.actor import Actor
 from dshmem.domain.audit import AuditRow, Verdict
 from dshmem.domain.files import kind_of
+from dshmem.domain.items import Item
 from dshmem.domain.kinds import Kind
 from dshmem.domain.limits import checked_choice
 from dshmem.domain.outcome import Outcome, Result, Status
@@ -14,6 +15,7 @@ from dshmem.domain.sessions import History
 from dshmem.domain.steps import added_item
 from dshmem.domain.tool_arguments import checked_arguments
 from dshmem.domain.tool_schemas import Tool, only_reads
+from dshmem.domain.usage import Usage
 from dshmem.errors import Code, DshmemError, Json
 from dshmem.gate.budgets import layer_usage, page_usage
 from dshmem.gate.gate import Gate, denied
@@ -22,6 +24,7 @@ from dshmem.prompting.writes import intent_for
 from dshmem.store.formats.parsing import effects_of, parse_file
 
 _ECHOED_CHARS = 2000
+_LISTED = 20
 
 
 class Tools:
@@ -68,44 +71,51 @@ class Tools:
                 text += self._say("model.destination", where=added.where(self._say))
             return Result(status, text, {"requestId": request.id}, request)
         if row is None:
-            return Result(status, self._say("model.unchanged"), {})
+            return self._unchanged(outcome.existing, actor)
         return self._saved(row, actor)
 
+    def _unchanged(self, existing: Sequence[Item], actor: Actor) -> Result:
+        paths = {item.path for item in existing}
+        entries = [e.to_json() for e in self._store.contents.entries() if e.path in paths]
+        usages = self._usages(existing, actor)
+        data = {
+            "id": existing[-1].id if existing else None,
+            "usage": usages[-1].to_json() if usages else None,
+            "entries": entries,
+        }
+        lines = [f"- {self._named(item, item.where(self._say))}" for item in existing[:_LISTED]]
+        return Result(Status.UNCHANGED, "\n".join([self._say("model.unchanged"), *lines]), data)
+
     def _saved(self, row: AuditRow, actor: Actor) -> Result:
-        contents, changes = self._store.contents, self._store.audit.changes(row.seq)
-        effects = list(effects_of(changes[-20:]))
-        lines = [
-            self._say("model.saved_edited" if row.outcome == Verdict.EDITED else "model.saved")
-        ]
+        changes, edited = self._store.audit.changes(row.seq), row.outcome == Verdict.EDITED
+        effects = list(effects_of(changes[-_LISTED:]))
+        lines = [self._say("model.saved_edited" if edited else "model.saved")]
         for effect in effects:
-            name = (
-                f" [{effect.item.id}] {effect.item.title}" if effect.item.kind is Kind.NOTES else ""
-            )
-            lines.append(
-                f"- {self._say(f'common.verb_{effect.verb}')}: {effect.where(self._say)}{name}"
-            )
-            if row.outcome == Verdict.EDITED:
+            verb = self._say(f"common.verb_{effect.verb}")
+            lines.append(f"- {verb}: {self._named(effect.item, effect.where(self._say))}")
+            if edited:
                 lines.append(effect.new_text[:_ECHOED_CHARS])
-        targets = {effect.item.target for effect in effects}
-        usages = [
-            u
-            for u in (page_usage(contents), *layer_usage(contents, actor.place))
-            if u.target in targets
-        ]
+        usages = self._usages([effect.item for effect in effects], actor)
         lines += [
             self._say("model.usage", target=u.target, used=u.used, limit=u.limit) for u in usages
         ]
-        removed = _entries((change.path, change.before) for change in changes)
-        added = _entries((change.path, change.after) for change in changes)
-        usage = usages[-1].to_json() if usages else None
         data = {
             "seq": row.seq,
             "id": row.item,
-            "usage": usage,
-            "removed": removed,
-            "entries": added,
+            "usage": usages[-1].to_json() if usages else None,
+            "removed": _entries((change.path, change.before) for change in changes),
+            "entries": _entries((change.path, change.after) for change in changes),
         }
         return Result(Status.SAVED, "\n".join(lines), data)
+
+    @staticmethod
+    def _named(item: Item, where: str) -> str:
+        return f"{where} [{item.id}] {item.title}" if item.kind is Kind.NOTES else where
+
+    def _usages(self, items: Iterable[Item], actor: Actor) -> list[Usage]:
+        contents, targets = self._store.contents, {item.target for item in items}
+        usages = (page_usage(contents), *layer_usage(contents, actor.place))
+        return [usage for usage in usages if usage.target in targets]
 
 
 def _entries(files: Iterable[tuple[str, bytes | None]]) -> list[Json]:

@@ -6,11 +6,11 @@ from dshmem.domain.files import entry_path
 from dshmem.domain.items import of_entry
 from dshmem.domain.limits import checked_tags, checked_text, checked_title
 from dshmem.domain.records import Entry
-from dshmem.domain.steps import AddEntry, EditEntry, RemoveEntry
+from dshmem.domain.steps import AddEntry, EditEntry, RemoveEntry, Tags
 from dshmem.errors import not_found
 from dshmem.gate.draft import Draft
-from dshmem.gate.planners.overwriting import Fields, check_removal, edit_document
-from dshmem.store.formats.entries import layer_fields, render_entry
+from dshmem.gate.planners.overwriting import Fields, check_removal, edit_document, with_more_tags
+from dshmem.store.formats.entries import layer_fields
 from dshmem.store.formats.parsing import parse_file
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -18,6 +18,10 @@ _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 def add(draft: Draft, step: AddEntry) -> None:
     actor, provenance = draft.actor, step.provenance
+    text, tags = checked_text(step.text), checked_tags(step.tags)
+    if twin := draft.entry_saying(text, step.layer, step.place):
+        _add_tags(draft, twin, tags)
+        return
     entry_id = provenance.id
     if not _UUID.fullmatch(entry_id) or draft.read(entry_path(entry_id)):
         from uuid import uuid4
@@ -29,15 +33,23 @@ def add(draft: Draft, step: AddEntry) -> None:
         entry_path(entry_id),
         step.layer,
         draft.identified(step.layer.home(step.place)),
-        checked_text(step.text),
-        checked_tags(step.tags),
+        text,
+        tags,
         checked_title(provenance.source or actor.label or actor.source, "source"),
         provenance.version,
         created,
         provenance.updated or created,
         provenance.session or actor.session,
     )
-    draft.write_text(entry.path, render_entry(entry))
+    draft.add_entry(entry, step.place)
+
+
+def _add_tags(draft: Draft, entry: Entry, tags: Tags) -> None:
+    item = of_entry(entry)
+    if more := with_more_tags(item, tags):
+        edit_document(draft, EditEntry(entry.id, tags=more), item, {}, {})
+    else:
+        draft.existing.append(item)
 
 
 def edit(draft: Draft, step: EditEntry) -> None:
@@ -45,6 +57,7 @@ def edit(draft: Draft, step: EditEntry) -> None:
     fields = layer_fields(step.layer, draft.identified(step.place)) if step.layer else {}
     stamps: Fields = {"version": str(entry.version + 1), "session": draft.actor.session or None}
     edit_document(draft, step, of_entry(entry), fields, stamps)
+    draft.existing.append(of_entry(entry))
 
 
 def remove(draft: Draft, step: RemoveEntry) -> None:

@@ -5,11 +5,13 @@ from dshmem.domain.files import is_memory_path, note_path
 from dshmem.domain.frontmatter import Document
 from dshmem.domain.items import Item, of_note
 from dshmem.domain.limits import checked_tags, checked_text, checked_title
+from dshmem.domain.page import same_title
+from dshmem.domain.place import Place
 from dshmem.domain.records import Note, NoteInfo
 from dshmem.domain.steps import AddNote, EditNote, RemoveNote
 from dshmem.errors import not_found
 from dshmem.gate.draft import Draft
-from dshmem.gate.planners.overwriting import Fields, check_removal, edit_document
+from dshmem.gate.planners.overwriting import Fields, check_removal, edit_document, with_more_tags
 from dshmem.store.formats.notes import free_id, id_stem, render_note, tombstone
 from dshmem.store.formats.parsing import parse_file
 from dshmem.store.formats.places import project_fields
@@ -17,6 +19,11 @@ from dshmem.store.formats.places import project_fields
 
 def add(draft: Draft, step: AddNote) -> None:
     title, text = checked_title(step.title), checked_text(step.text, "content")
+    if twin := _twin(draft, title, text, step.place):
+        if tags := with_more_tags(twin, checked_tags(step.tags)):
+            edit(draft, EditNote(twin.id, tags=tags))
+        draft.existing.append(twin)
+        return
     created = step.created or times.now()
     note_id = free_id(id_stem(title, created), lambda name: draft.read(note_path(name)) is not None)
     info = NoteInfo(
@@ -30,6 +37,17 @@ def add(draft: Draft, step: AddNote) -> None:
         draft.actor.session,
     )
     draft.write_text(info.path, render_note(info, text, step.front_matter))
+
+
+def _twin(draft: Draft, title: str, text: str, place: Place) -> Item | None:
+    """A stored note that says the same, to whoever would see the new one."""
+    sees = draft.store.contents.note_filter(place)
+    for info in draft.store.copies.notes.with_text(text):
+        if same_title(info.title, title) and sees(info.place):
+            note = parse_file(info.path, draft.read(info.path))
+            if isinstance(note, Note) and note.text == text:
+                return of_note(note)
+    return None
 
 
 def edit(draft: Draft, step: EditNote) -> None:

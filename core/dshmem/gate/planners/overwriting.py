@@ -4,8 +4,8 @@ from dshmem.domain import diff, times
 from dshmem.domain.frontmatter import Document, Value
 from dshmem.domain.items import Item
 from dshmem.domain.kinds import Kind
-from dshmem.domain.limits import checked_tags, checked_text
-from dshmem.domain.steps import Edit, EditEntry, EditNote, Removal
+from dshmem.domain.limits import MAX_TAGS, checked_tags, checked_text
+from dshmem.domain.steps import Edit, EditEntry, EditNote, Removal, Tags
 from dshmem.domain.text import trim
 from dshmem.errors import CollisionError, conflict
 from dshmem.gate.draft import Draft
@@ -41,3 +41,9 @@ def edit_document(
     if document.edited(fields, text) != document.text:
         stamps["updated"] = times.iso(draft.next_moment())
         draft.write_text(item.path, document.edited(fields | stamps, text))
+
+
+def with_more_tags(item: Item, tags: Tags) -> Tags | None:
+    """What is saved a second time may still bring new tags."""
+    merged = tuple(dict.fromkeys((*item.tags, *tags)))[:MAX_TAGS]
+    return merged if len(merged) > len(item.tags) else None

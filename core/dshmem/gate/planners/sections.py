@@ -8,7 +8,7 @@ from dshmem.domain.items import Item, of_page
 from dshmem.domain.limits import checked_string, checked_text, checked_title
 from dshmem.domain.page import PAGE, Page, Section, heading_of, parse_page, same_title
 from dshmem.domain.steps import AppendToSection, EditSection, RemoveSection
-from dshmem.domain.text import trim
+from dshmem.domain.text import one_line, trim
 from dshmem.errors import invalid, not_found
 from dshmem.gate.draft import Draft
 from dshmem.gate.planners.overwriting import check_removal, edited_text
@@ -18,7 +18,10 @@ def append(draft: Draft, step: AppendToSection) -> None:
     name = section_name(step.section)
     text = checked_text(_without_heading(step.text, name))
     page = parse_page(draft.text(PAGE))
-    if section := page.find(name):
+    section = page.find(name)
+    if section and f"\n{_bare_lines(text)}\n" in f"\n{_bare_lines(section.text)}\n":
+        draft.existing.append(_find(page, name)[1])
+    elif section:
         _write_page(draft, page.with_text(section, trim(f"{section.text}\n{text}")), page.titles)
     else:
         _write_page(draft, page.with_section(name, text), [*page.titles, name])
@@ -60,6 +63,12 @@ def _without_heading(text: str, name: str) -> str:
     """Models often repeat the section's heading above its text."""
     first, _, rest = checked_string(text, "text").lstrip().partition("\n")
     return rest if same_title(heading_of(first) or "", name) else text
+
+
+def _bare_lines(text: str) -> str:
+    """A line says the same with or without its bullet."""
+    lines = (re.sub(r"^[-*+] ", "", one_line(line)) for line in text.split("\n"))
+    return "\n".join(filter(None, lines))
 
 
 def _write_page(draft: Draft, text: str, titles: list[str]) -> None:

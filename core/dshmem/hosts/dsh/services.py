@@ -6,7 +6,7 @@ from dshmem.domain.actor import Actor
 from dshmem.domain.import_formats import Format
 from dshmem.domain.intent import Action
 from dshmem.domain.limits import checked_title
-from dshmem.domain.outcome import Result
+from dshmem.domain.outcome import Result, Status
 from dshmem.domain.place import Place, preset_key
 from dshmem.domain.tool_arguments import checked_arguments
 from dshmem.domain.tool_schemas import EntryAction, Tool
@@ -33,10 +33,10 @@ def write(memory: Memory, action: str, given: object, actor: Actor) -> Result:
 def value_of(action: str, result: Result) -> Json:
     removed, entries = result.data.get("removed", []), result.data.get("entries", [])
     if action == Action.SEED:
-        return {"added": len(entries), "entries": entries}
+        return {"added": len(entries) if result.status is Status.SAVED else 0, "entries": entries}
     value = {"entry": next(iter(entries or removed), None), "usage": result.data.get("usage")}
     if action == Action.REPLACE:
-        value["previous"] = next(iter(removed), None)
+        value["previous"] = next(iter(removed or entries), None)
     return value | ({"removed": removed} if action == Action.CONSOLIDATE else {})
 
 
