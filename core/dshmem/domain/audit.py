@@ -32,6 +32,7 @@ class Verdict(OpenEnum):
     REJECTED = "rejected"
     OFF = "off"
     PENDING = "pending"
+    WITHDRAWN = "withdrawn"  # by the session that asked
 
 
 class RowFlag(StrEnum):

@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
     row: AuditRow | None = None
     request: Request | None = None
     existing: Sequence[Item] = ()  # what is stored already, where nothing had to change
+    withdrawn: Sequence[Request] = ()
 
     @classmethod
     def logged(cls, row: AuditRow) -> "Outcome":

@@ -118,3 +118,10 @@ class LeftOut(NamedTuple):
 
     request: Request
     error: DshmemError
+
+
+class Revision(NamedTuple):
+    """A write that takes the place of its own session's requests, or only withdraws them."""
+
+    withdrawn: tuple[Request, ...]
+    intent: Intent | None

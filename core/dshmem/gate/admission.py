@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from dshmem.domain import times
+from dshmem.domain.actor import Actor
 from dshmem.domain.flags import Flag
 from dshmem.domain.intent import Intent
 from dshmem.domain.limits import MAX_PENDING
@@ -58,3 +59,15 @@ def admit(queue: Queue, requests: Iterable[Request], leaving: int = 0) -> list[R
         else:
             admitted[steps] = request
     return list(admitted.values())
+
+
+def own_requests(queue: Queue, actor: Actor) -> list[Request]:
+    """Those that this session sent, and that no other has sent too. It may still revise them."""
+    told = {marks.to_tell(name) for name in (actor.session, actor.parent)}
+    return [
+        request
+        for request in queue.read_all().requests
+        if (request.actor.source, request.actor.session) == (actor.source, actor.session)
+        and request.actor.place == actor.place
+        and told.issuperset(filter(marks.is_to_tell, request.marks))
+    ]

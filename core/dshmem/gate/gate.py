@@ -13,7 +13,7 @@ from dshmem.domain.files import CONFIG, Change
 from dshmem.domain.intent import Action, Intent
 from dshmem.domain.items import Effect
 from dshmem.domain.outcome import Outcome, Progress, Status
-from dshmem.domain.request import Request
+from dshmem.domain.request import Request, Revision
 from dshmem.domain.screening import flags_of
 from dshmem.domain.settings import Policy
 from dshmem.errors import Code, DshmemError, Json, conflict
@@ -30,7 +30,7 @@ _REFUSED_CHARS = 20_000
 _REFUSED_EFFECTS = 50
 
 # Called under the lock, so that what it looks up still holds when the write is made.
-Compose = Callable[[], Intent]
+Compose = Callable[[], Intent | Revision]
 
 
 def new_gesture() -> str:
@@ -128,9 +128,25 @@ class Gate:
             for mark in marks.of_call(actor):
                 if earlier := self.store.audit.marked(mark):
                     return Outcome.logged(earlier[-1])
-            return self.judge(self.plan(compose(), actor))
+            composed = compose()
+            if isinstance(composed, Revision):
+                return self._revise(composed, actor)
+            return self.judge(self.plan(composed, actor))
 
         return self.exclusively(work)
+
+    def _revise(self, revision: Revision, actor: Actor) -> Outcome:
+        """The new text gets a new id, so that no decision on the old one can apply to it."""
+        outcome = Outcome(Status.UNCHANGED)
+        if revision.intent:
+            outcome = self.judge(self.plan(revision.intent, actor))
+        kept = outcome.request.id if outcome.request else None
+        withdrawn = [request for request in revision.withdrawn if request.id != kept]
+        for request in withdrawn:
+            row = AuditRow.by(actor, request.intent.action, AuditKind.REFUSED, Verdict.WITHDRAWN)
+            row = replace(row, request=request.id, layer=request.layer)
+            self.commit(row, found_by=[marks.of_request(request.id)], dequeue=[request.id])
+        return outcome._replace(withdrawn=withdrawn)
 
     def judge(self, plan: Plan) -> Outcome:
         """Apply, queue or refuse a plan, as the policy says. Needs the lock."""

@@ -18,7 +18,7 @@ from dshmem.gate.proposals import propose
 from dshmem.gate.waiting import wait_for_decision
 from dshmem.memory.parts import Access, Parts, fresh
 from dshmem.prompting.block import build_block, newest_notes
-from dshmem.prompting.writes import entry_intent, seed_intent
+from dshmem.prompting.entry_writes import EntryWrites, seed_intent
 
 if TYPE_CHECKING:
     from dshmem.exchange.plan import Imported, ImportPlan
@@ -62,8 +62,7 @@ class Agent(Access):
 
     def write_entry(self, action: Action, given: Json) -> Result:
         """dsh-memory-protocol's add, replace, remove or consolidate."""
-        contents, place = self._store.contents, self.actor.place
-        return self._submit(partial(entry_intent, contents, action, given, place))
+        return self._submit(partial(EntryWrites(self._store, self.actor, given).compose, action))
 
     def seed(self, entries: object) -> Result:
         """A batch of entries under one approval, all or nothing."""

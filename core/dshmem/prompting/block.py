@@ -11,6 +11,7 @@ from dshmem.domain.records import NoteInfo
 from dshmem.domain.sessions import Block, Fact
 from dshmem.domain.text import indented
 from dshmem.exchange.fragments import texts_for_model
+from dshmem.prompting.cut_page import cut_sections
 from dshmem.store.store import Store
 
 NEWEST_NOTES = 12
@@ -38,7 +39,14 @@ def build_block(store: Store, place: Place, notes: list[NoteInfo]) -> Block:
         return Block({}, {})
     page, cut = injected_page(store)
     usage = {"used": contents.page().size, "limit": settings.core_budget}
-    core = [say("model.core", **usage), "<core>", page, "</core>", *[say("model.core_cut")] * cut]
+    core = [
+        say("model.core", **usage),
+        "<core>",
+        page,
+        "</core>",
+        *[say("model.core_cut", sections=", ".join(s.title for s in cut_sections(store)) or "-")]
+        * cut,
+    ]
     parts = {"heading": say("model.heading"), "core": "\n".join(core)}
     facts = {f"core:{i.id}": Fact(i.where(say), i.text) for i in of_page(Page(page)) if i.text}
     visible = contents.entries(place)

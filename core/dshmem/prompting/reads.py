@@ -9,6 +9,7 @@ from dshmem.domain.intent import Action
 from dshmem.domain.limits import checked_text
 from dshmem.domain.note_line import note_line
 from dshmem.domain.outcome import EntryMatches, Result, Status
+from dshmem.domain.page import Section
 from dshmem.domain.place import Place
 from dshmem.domain.records import NoteInfo, describe_persona
 from dshmem.domain.screening import masked
@@ -17,8 +18,10 @@ from dshmem.domain.snippets import snippet
 from dshmem.domain.text import fold, indented
 from dshmem.errors import Json, invalid
 from dshmem.exchange.fragments import texts_for_model
+from dshmem.prompting.cut_page import has_read
 from dshmem.search.archive import Archive, Results
 from dshmem.search.terms import checked_query
+from dshmem.store import marks
 from dshmem.store.store import Store
 
 MAX_ENTRIES = 1000
@@ -132,17 +135,33 @@ class Reads:
         return self._listing("notes", lines, results, {"total": results.total, "notes": notes})
 
     def memory_read(self, arguments: Json, actor: Actor) -> Result:
-        here = None if arguments.get("allProjects") else actor.place
-        note = self._store.contents.note(checked_text(arguments["id"], "id"), here)
-        start, size = arguments.get("offset", 0), len(note.text)
-        if start >= size > 0:
-            raise invalid("error.offset", size=size)
+        reference, contents = checked_text(arguments["id"], "id"), self._store.contents
+        start = arguments.get("offset", 0)
+        if reference.strip("# ") and (section := contents.page().find(reference.strip("# "))):
+            return self._read_section(section, start, actor)
+        note = contents.note(reference, None if arguments.get("allProjects") else actor.place)
+        heading = self._note_line(note.info, actor).removeprefix("- ")
+        result = self._excerpt(heading, note.text, start, note.info.to_json())
         self._log_recall(actor, "", note.info.id)
-        text = note.text[start : start + READ_CHARS]
-        parts = [self._note_line(note.info, actor).removeprefix("- "), text]
-        if start + READ_CHARS < size:
-            parts.append(self._say("model.more", offset=start + READ_CHARS, size=size))
-        return Result(Status.OK, "\n\n".join(parts), note.info.to_json() | {"content": text})
+        return result
+
+    def _read_section(self, section: Section, start: int, actor: Actor) -> Result:
+        text, title = section.text, section.title
+        result = self._excerpt(f"## {title}", text, start, {"id": title, "title": title})
+        if self._store.writable and has_read(self._store, actor, text, start):
+            mark = marks.of_reading(actor.session, text, min(start + READ_CHARS, len(text)))
+            row = AuditRow.by(actor, Action.RECALLED, AuditKind.READ, Verdict.OK)
+            self._store.audit.add(replace(row, item=title), marks=[mark])
+        return result
+
+    def _excerpt(self, heading: str, text: str, start: int, data: Json) -> Result:
+        if start >= len(text) > 0:
+            raise invalid("error.offset", size=len(text))
+        end = start + READ_CHARS
+        parts = [heading, text[start:end]]
+        if end < len(text):
+            parts.append(self._say("model.more", offset=end, size=len(text)))
+        return Result(Status.OK, "\n\n".join(parts), data | {"content": text[start:end]})
 
     def persona(self) -> Result:
         persona, language = self._store.contents.persona(), self._store.contents.settings().language

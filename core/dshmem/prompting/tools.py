@@ -20,7 +20,7 @@ from dshmem.errors import Code, DshmemError, Json
 from dshmem.gate.budgets import layer_usage, page_usage
 from dshmem.gate.gate import Gate, denied
 from dshmem.prompting.reads import Reads
-from dshmem.prompting.writes import intent_for
+from dshmem.prompting.writes import compose_call
 from dshmem.store.formats.parsing import effects_of, parse_file
 
 _ECHOED_CHARS = 2000
@@ -41,7 +41,7 @@ class Tools:
             store.refresh_notes()
         if only_reads(tool, arguments):
             return self._read(tool, arguments, actor, history)
-        compose = partial(intent_for, store.contents, tool, arguments, actor.place)
+        compose = partial(compose_call, store, tool, arguments, actor)
         return self.result(self._gate.submit(compose, actor), actor)
 
     def _read(self, tool: Tool, arguments: Json, actor: Actor, history: History | None) -> Result:
@@ -60,7 +60,16 @@ class Tools:
 
     def result(self, outcome: Outcome, actor: Actor) -> Result:
         """Raises WRITE_DENIED for a rejection."""
+        result = self._result(outcome, actor)
+        lines = [self._say("model.withdrawn", id=request.id) for request in outcome.withdrawn]
+        if not lines or result.status is not Status.UNCHANGED:
+            lines.append(result.text)
+        return result._replace(text="\n".join(lines))
+
+    def _result(self, outcome: Outcome, actor: Actor) -> Result:
         status, row, request = outcome.status, outcome.row, outcome.request
+        if row and row.outcome == Verdict.WITHDRAWN:
+            return Result(Status.UNCHANGED, self._say("model.withdrawn", id=row.request), {})
         if status is Status.REJECTED:
             raise denied(Verdict.REJECTED, row.reason if row else "")
         if request:

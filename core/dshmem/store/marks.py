@@ -1,6 +1,7 @@
 """The names under which audit rows are found again."""
 
 from dshmem.domain.actor import Actor
+from dshmem.domain.text import digest
 
 
 def of_call(actor: Actor) -> list[str]:
@@ -22,3 +23,12 @@ def to_tell(session: str) -> str:
 def of_sender(actor: Actor) -> list[str]:
     """A subagent may be gone by the time of the decision, so its parent is told too."""
     return of_call(actor) + [to_tell(name) for name in (actor.session, actor.parent) if name]
+
+
+def is_to_tell(mark: str) -> bool:
+    return mark.startswith(to_tell(""))
+
+
+def of_reading(session: str, text: str, end: int) -> str:
+    """The session has read this text from its start up to `end`."""
+    return f"read:{session}:{digest(text)}:{end}"

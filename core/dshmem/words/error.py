@@ -155,10 +155,6 @@ WORDS: Words = {
         "Two of `matches` pick the same entry. Give one for each entry.",
         "`matches` 中有两项指向同一条目。每条条目只写一项。",
     ),
-    "offset": (
-        "`offset` is past the end: the note has {size} characters.",
-        "`offset` 超出了末尾：这条笔记共 {size} 个字符。",
-    ),
     "section_in_text": (
         "The text would change the page's sections. Use `###` for headings inside a section, and close every code fence.",
         "这段文字会改变核心页的分节。分节内的标题请用 `###`，并闭合所有代码块。",
@@ -187,10 +183,6 @@ WORDS: Words = {
     "no_section": (
         'There is no section "{section}". The page has: {known}. `append` creates one.',
         "没有“{section}”分节。现有：{known}。用 `append` 可新建。",
-    ),
-    "no_match": (
-        'No entry in {track}/{scope} contains "{match}". Check `track` and `scope`, or list the entries with action query.',
-        "{track}/{scope} 中没有包含“{match}”的条目。请检查 `track` 和 `scope`，或用 query 列出条目。",
     ),
     "ambiguous": (
         '"{match}" fits more than one. Give more of it:\n{listing}',
@@ -305,5 +297,21 @@ WORDS: Words = {
     "no_project": (
         "No other project is recorded as \"{name}\". `dshmem adopt` lists them.",
         "没有记录为“{name}”的其他项目。`dshmem adopt` 可列出全部。",
+    ),
+    "no_match": (
+        "No entry in {layers} contains \"{match}\". List the entries with action query.",
+        "{layers} 中没有包含“{match}”的条目。可用 action query 列出条目。",
+    ),
+    "several_layers": (
+        "`matches` pick entries of several layers ({layers}). Merge those of one layer at a time.",
+        "`matches` 指向了多个层的条目（{layers}）。请每次只合并同一层的条目。",
+    ),
+    "unread_section": (
+        "You have seen only part of the section \"{section}\". Read all of it first, with memory_read and id \"{section}\".",
+        "你只看到了分节“{section}”的一部分。请先用 memory_read（id 为“{section}”）读完它。",
+    ),
+    "offset": (
+        "`offset` is past the end: the text has {size} characters.",
+        "`offset` 超出末尾：全文共 {size} 字。",
     ),
 }

@@ -12,10 +12,6 @@ WORDS: Words = {
         "# 记忆\n以下内容来自以往会话，截至本会话开始时。",
     ),
     "core": ("## Core page ({used}/{limit} characters)", "## 核心页（{used}/{limit} 字）"),
-    "core_cut": (
-        "(The page is over its limit and was cut here. Trim it with memory_core.)",
-        "（核心页超出上限，已在此截断。请用 memory_core 精简。）",
-    ),
     "user/user-global": (
         "## About the user, everywhere (user/user-global, {used}/{limit})",
         "## 关于用户：全局（user/user-global，{used}/{limit}）",
@@ -127,10 +123,6 @@ Replace what is outdated instead of adding beside it. Never save secrets, passin
         "Past sessions can only be searched inside dsh.",
         "只有在 dsh 中才能检索以往会话。",
     ),
-    "more": (
-        "[The note has {size} characters. Continue with offset {offset}.]",
-        "[这条笔记共 {size} 字。用 offset {offset} 继续读取。]",
-    ),
     "persona_state": ("Reply style: {preset} ({state})", "回复风格：{preset}（{state}）"),
     "resource": (
         "What is remembered about the user and this project, as of now.",
@@ -141,4 +133,13 @@ Replace what is outdated instead of adding beside it. Never save secrets, passin
         "其他项目中还有 {count} 条。仅当用户要求时才传 allProjects: true。",
     ),
     "destination": (" It is meant for: {where}.", "存放位置：{where}。"),
+    "withdrawn": ("Your request {id} has been withdrawn.", "你的请求 {id} 已撤回。"),
+    "core_cut": (
+        "(The page is over its limit and was cut here. Not shown in full: {sections}. memory_read opens a section by its title. Trim it with memory_core.)",
+        "（核心页超出上限，已在此截断。未完整显示：{sections}。用 memory_read 按标题读取分节。请用 memory_core 精简。）",
+    ),
+    "more": (
+        "[The text has {size} characters. Continue with offset {offset}.]",
+        "[全文共 {size} 字。用 offset {offset} 继续读取。]",
+    ),
 }

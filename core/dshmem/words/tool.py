@@ -32,10 +32,6 @@ WORDS: Words = {
         "Search the archive's notes by keywords or a question. #tag filters.",
         "用关键词或问句检索归档笔记。#标签 可过滤。",
     ),
-    "memory_read": (
-        "Read a note by id or unique prefix, 8,000 characters from `offset`.",
-        "按 id 或唯一前缀读取笔记，从 `offset` 起每次 8000 字。",
-    ),
     "memory_list": ("List the archive's notes, newest first.", "列出归档笔记，从新到旧。"),
     "memory_delete": ("Delete a note that is wrong or obsolete.", "删除错误或过时的笔记。"),
     "memory_recall": (
@@ -49,5 +45,9 @@ WORDS: Words = {
     "memory_write.scope": (
         "workspace (default): this project. user-global: useful in any project.",
         "workspace（默认）：仅本项目。user-global：任何项目都用得上。",
+    ),
+    "memory_read": (
+        "Read a note by id or unique prefix, or a core section by title: 8,000 characters from `offset`.",
+        "按 id 或唯一前缀读取笔记，或按标题读取核心页分节；从 `offset` 起每次 8000 字。",
     ),
 }
