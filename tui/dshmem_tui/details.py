@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from dshmem import Memory
 from dshmem.domain import times
+from dshmem.domain.actor import Source
 from dshmem.domain.audit import AuditKind, AuditRow
 from dshmem.domain.items import Item, of_entry
 from dshmem.domain.kinds import Kind, Layer
@@ -70,7 +71,7 @@ def card(memory: Memory, request: Request) -> Detail:
     shown = memory.card(request)
     review, similar = shown.review, shown.similar
     effects = review.effects
-    alerts = list(map(warning, listings.warnings(review._replace(error=None), say)))
+    alerts = list(map(warning, listings.warnings(review._replace(error=None), Source.TUI, say)))
     alerts += [warning(cause(review.error))] if review.error else []
     one_place = len({effect.where(say) for effect in effects}) == 1
     change = effect_paragraphs(effects, headed=not one_place) or plain(request.summary)

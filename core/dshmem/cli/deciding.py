@@ -62,7 +62,9 @@ def pending(limit: int | None, as_json: bool) -> None:
         return show_json(
             [r.to_json(say) | {"similar": [other.to_json() for other in like]} for r, like in pairs]
         )
-    return show_lines((listings.request_text(review, say, like) for review, like in pairs), memory)
+    return show_lines(
+        (listings.request_text(review, Source.CLI, say, like) for review, like in pairs), memory
+    )
 
 
 @command("approve", "approve 3fa9c1", "approve 3fa9c1 --text 'Uses pnpm 9'")

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dshmem.domain import diff, times
-from dshmem.domain.actor import Actor
+from dshmem.domain.actor import Actor, Source
 from dshmem.domain.flags import Flag
 from dshmem.domain.intent import Intent
 from dshmem.domain.items import Effect, Item
@@ -30,10 +30,14 @@ class Request(Struct, frozen=True, omit_defaults=True):
     flags: list[Flag] = []
     marks: tuple[str, ...] = ()  # the calls that sent it and the sessions to tell
     waiting_until: int = 0
+    reshown: dict[Source, str] = {}  # the seal of a newer diff, by the front end that showed it
 
     @property
     def target(self) -> Target:
         return self.layer or self.kind
+
+    def seal_seen_by(self, via: Source) -> str:
+        return self.reshown.get(via, self.seal)
 
     @property
     def waiting(self) -> bool:
@@ -69,9 +73,9 @@ class Review(NamedTuple):
     usages: Sequence[Usage] = ()
     error: DshmemError | None = None
 
-    @property
-    def stale(self) -> bool:
-        return bool(self.seal) and self.seal != self.request.seal
+    def is_stale(self, via: Source) -> bool:
+        """Whether the diff is another than the one that this front end last put up for decision."""
+        return bool(self.seal) and self.seal != self.request.seal_seen_by(via)
 
     def to_json(self, say: Say) -> Json:
         request, actor = self.request, self.request.actor
@@ -82,7 +86,7 @@ class Review(NamedTuple):
             "summary": request.summary,
             "diff": diff.as_text(self.effects, say),
             "seal": self.seal,
-            "stale": self.stale,
+            "stale": self.is_stale(Source.CLI),
             "flags": list(request.flags),
             "budgets": [usage.to_json() | {"needed": usage.needed} for usage in self.usages],
             "error": self.error and self.error.code,

@@ -60,19 +60,23 @@ class Decisions:
 
         def work() -> Outcome:
             request = find_request(self._store, reference)
-            self._check_unchanged(review(self._store, request), seal)
+            self._check_seen(review(self._store, request), seal)
             plan = self._gate.plan(instead or request.intent, request.actor)
             verdict = Verdict.APPROVED if instead in (None, request.intent) else Verdict.EDITED
             return self._decide(request, plan.row(verdict), plan.changes, gesture)
 
         return self._gate.exclusively(work)
 
-    def _check_unchanged(self, now: Review, seal: str | None) -> None:
-        if now.stale or (now.seal and seal not in (None, now.seal)):
-            # The error carries the new diff, so the next approval is of something seen.
-            self._store.queue.put(replace(now.request, seal=now.seal))
-            shown = diff.as_text(now.effects, self._store.say)
-            raise DshmemError(Code.STALE_REQUEST, "error.stale", id=now.request.id, diff=shown)
+    def _check_seen(self, now: Review, seal: str | None) -> None:
+        request = now.request
+        if now.seal in ("", seal or request.seal_seen_by(self._via)):
+            return
+        # The error carries the new diff, and so this front end's next approval is of something
+        # seen. dsh's prompt has closed by now, and shows no error.
+        if self._via != Source.HARNESS:
+            self._store.queue.put(replace(request, reshown=request.reshown | {self._via: now.seal}))
+        shown = diff.as_text(now.effects, self._store.say)
+        raise DshmemError(Code.STALE_REQUEST, "error.stale", id=request.id, diff=shown)
 
     def reject(self, reference: str, reason: str = "", gesture: str = "") -> Outcome:
         reason = one_line(checked_string(reason, "reason"))
@@ -109,7 +113,7 @@ class Decisions:
             try:
                 if approve:
                     self._check_routine(request)
-                    self.approve(request.id, request.seal, gesture=gesture)
+                    self.approve(request.id, request.seal_seen_by(self._via), gesture=gesture)
                 else:
                     self.reject(request.id, gesture=gesture)
             except DshmemError as error:
@@ -120,7 +124,7 @@ class Decisions:
         """Some requests must be looked at one by one."""
         if request.flags:
             raise conflict("error.left_flagged")
-        if review(self._store, request).stale:
+        if review(self._store, request).is_stale(self._via):
             raise conflict("error.left_stale")
 
     def allow_kind(self, request: Request, seal: str) -> Outcome:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from dshmem.domain import diff, times
+from dshmem.domain.actor import Source
 from dshmem.domain.audit import AuditRow
 from dshmem.domain.items import OtherProject
 from dshmem.domain.place import project_name
@@ -17,15 +18,15 @@ if TYPE_CHECKING:
     from dshmem.memory.exchanging import Imported
 
 
-def warnings(review: Review, say: Say) -> list[str]:
+def warnings(review: Review, via: Source, say: Say) -> list[str]:
     lines = [say(f"common.flag_{flag}") for flag in review.request.flags]
-    lines += [say("common.stale")] * review.stale
+    lines += [say("common.stale")] * review.is_stale(via)
     if review.error:
         lines.append(say(review.error.key, **review.error.details).partition("\n")[0])
     return lines
 
 
-def request_text(review: Review, say: Say, like: Sequence[Similar] = ()) -> str:
+def request_text(review: Review, via: Source, say: Say, like: Sequence[Similar] = ()) -> str:
     request, actor = review.request, review.request.actor
     who = [actor.client or actor.source, project_name(actor.place.workspace), actor.session]
     head = [
@@ -35,7 +36,7 @@ def request_text(review: Review, say: Say, like: Sequence[Similar] = ()) -> str:
         *who,
     ]
     lines = ["  ".join(filter(None, head))]
-    lines += [f"⚠ {warning}" for warning in warnings(review, say)]
+    lines += [f"⚠ {warning}" for warning in warnings(review, via, say)]
     lines.append(diff.as_text(review.effects, say) or request.summary)
     lines += [
         f"≈ {other.request_id} {one_line(other.text, 100)}".replace("  ", " ") for other in like

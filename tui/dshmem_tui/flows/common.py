@@ -3,9 +3,11 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TypeVar
 
+from dshmem.domain.actor import Source
 from dshmem.domain.intent import Intent
 from dshmem.domain.kinds import Layer, Scope
 from dshmem.domain.moves import Destination
+from dshmem.domain.request import Review
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.picker import Picked, Picker
 from dshmem_tui.keymap import Action
@@ -54,3 +56,8 @@ async def pick_destination(
     rows: list[ListRow[Destination]] = [option(layer, say(f"common.{layer}")) for layer in Layer]
     rows += [option(scope, say(f"common.archive_{scope}")) for scope in reversed(Scope)]
     return await pick(context, heading, [row for row in rows if row.value is not but])
+
+
+def seen_seal(review: Review) -> str:
+    """A card follows its target live, so a new diff counts as seen only after one refused key."""
+    return review.request.seal_seen_by(Source.TUI)

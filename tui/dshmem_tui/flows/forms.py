@@ -13,7 +13,7 @@ from dshmem.system.projects import default_scope
 from dshmem.system.shell import refuse_in_agent_shell
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.form import Allowance, Ending, Form
-from dshmem_tui.flows.common import say_undoable
+from dshmem_tui.flows.common import say_undoable, seen_seal
 from dshmem_tui.keymap import Action
 from dshmem_tui.language import say, t
 from dshmem_tui.widgets.painted import Ink
@@ -115,7 +115,7 @@ def approving(context: Context, review: Review) -> Form:
     def save(new: EditorText) -> None:
         tags = None if new.tags is None else tuple(new.tags)
         instead = None if new == values else request.reworded(new.text, new.title, tags)
-        context.person.approve(request.id, review.seal, instead)
+        context.person.approve(request.id, seen_seal(review), instead)
 
     heading = f"{t('edit_and_approve')} · {say(f'common.{request.target}')}"
     return Form(DraftSubject(DraftKind.REQUEST, request.id), heading, values, save, allowance)

@@ -7,7 +7,7 @@ from dshmem.domain.steps import Wording, added_item
 from dshmem.domain.text import one_line
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.dialog import InputDialog
-from dshmem_tui.flows.common import option, pick, pick_destination, write
+from dshmem_tui.flows.common import option, pick, pick_destination, seen_seal, write
 from dshmem_tui.keymap import Action
 from dshmem_tui.language import cause, say, t
 from dshmem_tui.selection import PendingRequest, Selection, UnreviewedWrite
@@ -21,7 +21,7 @@ def _wording(review: Review) -> Wording:
 async def _approve(context: Context, review: Review, instead: Intent | None = None) -> None:
     await write(
         context,
-        lambda: context.person.approve(review.request.id, review.seal, instead),
+        lambda: context.person.approve(review.request.id, seen_seal(review), instead),
         t("approved"),
     )
 
@@ -84,7 +84,7 @@ async def always_allow(context: Context, selection: Selection) -> None:
         kind=say(f"common.{review.request.target}"),
         key=context.keymap.key(Action.POLICIES),
     )
-    await write(context, lambda: context.person.allow_kind(review.request, review.seal), done)
+    await write(context, lambda: context.person.allow_kind(review.request, seen_seal(review)), done)
 
 
 async def replace_similar(context: Context, selection: Selection) -> None:

@@ -78,7 +78,11 @@ class _Command:
     def do_pending(self, source: Source | None = None) -> str:
         reviews = [r for r in self._memory.review() if source in (None, r.request.actor.source)]
         # The harness logs what a command prints.
-        return masked(self._lines(listings.request_text(review, self._say) for review in reviews))
+        return masked(
+            self._lines(
+                listings.request_text(review, Source.COMMAND, self._say) for review in reviews
+            )
+        )
 
     def do_approve(self) -> str:
         self._person.approve(self._text)
