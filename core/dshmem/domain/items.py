@@ -76,6 +76,13 @@ class Effect(NamedTuple):
         return "\n".join(line for line in after.split("\n") if line not in old)
 
     @property
+    def only_removes(self) -> bool:
+        """The item goes, or loses lines and gains none."""
+        return not self.after or (
+            not self.new_text and bool(Effect(self.after, self.before).new_text)
+        )
+
+    @property
     def summary(self) -> str:
         """The text that stands for the change in lists."""
         item = self.item

@@ -124,8 +124,11 @@ class Decisions:
         """Some requests must be looked at one by one."""
         if request.flags:
             raise conflict("error.left_flagged")
-        if review(self._store, request).is_stale(self._via):
+        now = review(self._store, request)
+        if now.is_stale(self._via):
             raise conflict("error.left_stale")
+        if any(effect.only_removes for effect in now.effects):
+            raise conflict("error.left_removal")
 
     def allow_kind(self, request: Request, seal: str) -> Outcome:
         """Approve a request, and from now on save writes to its target without asking."""

@@ -314,4 +314,5 @@ WORDS: Words = {
         "`offset` is past the end: the text has {size} characters.",
         "`offset` 超出末尾：全文共 {size} 字。",
     ),
+    "left_removal": ("it removes something", "它会删除内容"),
 }
