@@ -52,6 +52,8 @@ def _report(memory: Memory, outcome: Outcome) -> None:
         if row
         else say("model.unchanged")
     ]
+    if outcome.passed:
+        lines.append(say("common.undo_passed", count=outcome.passed))
     lines += [f"→ {where}" for where in dict.fromkeys(item.where(say) for item in items)]
     show("\n".join(lines))
 

@@ -27,6 +27,7 @@ class Outcome(NamedTuple):
     request: Request | None = None
     existing: Sequence[Item] = ()  # what is stored already, where nothing had to change
     withdrawn: Sequence[Request] = ()
+    passed: int = 0  # later actions that an undo stepped past, as they cannot be taken back
 
     @classmethod
     def logged(cls, row: AuditRow) -> "Outcome":

@@ -18,7 +18,7 @@ from dshmem.domain.screening import flags_of
 from dshmem.domain.settings import Policy
 from dshmem.errors import Code, DshmemError, Json, conflict
 from dshmem.gate.admission import admit, pending_twin, request_for
-from dshmem.gate.plan import Plan, make_plan
+from dshmem.gate.plan import Excuse, Plan, make_plan
 from dshmem.gate.policy import policy_for
 from dshmem.store import marks
 from dshmem.store.commit import Commit
@@ -67,10 +67,10 @@ class Gate:
         self._check_settings()
         return self.checked(make_plan(self.store, intent, actor))
 
-    def checked(self, plan: Plan) -> Plan:
+    def checked(self, plan: Plan, excused: Excuse | None = None) -> Plan:
         if any(change.path != CONFIG for change in plan.changes):
             self._check_settings()
-        if error := plan.budget_error():
+        if error := plan.budget_error(excused):
             raise error
         return plan
 

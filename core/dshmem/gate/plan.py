@@ -1,6 +1,6 @@
 """From an intent to the exact changes that it would make."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -23,6 +23,9 @@ from dshmem.store.store import Store
 
 _AUDIT_CHARS = 4000
 _DESCRIBED_FILES = 50
+
+# Whether a budget may be exceeded after all.
+Excuse = Callable[[PlacedUsage], bool]
 
 
 class Plan:
@@ -50,9 +53,9 @@ class Plan:
     def usages(self) -> list[Usage]:
         return [placed.usage for placed in self._usages]
 
-    def budget_error(self) -> DshmemError | None:
+    def budget_error(self, excused: Excuse | None = None) -> DshmemError | None:
         for placed in self._usages if self.intent.budgeted else ():
-            if placed.usage.refused:
+            if placed.usage.refused and not (excused and excused(placed)):
                 return over_budget(self._contents, placed.usage, placed.place)
         return None
 

@@ -1,6 +1,7 @@
 """Undo: the inverse of a change, merged into whatever has happened since."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -18,7 +19,7 @@ from dshmem.domain.audit import (
     Verdict,
 )
 from dshmem.domain.diff import merge
-from dshmem.domain.files import CONFIG, Change, kind_of
+from dshmem.domain.files import CONFIG, PERSONA, Change, kind_of
 from dshmem.domain.frontmatter import Document
 from dshmem.domain.intent import Action, Intent
 from dshmem.domain.kinds import Kind
@@ -26,13 +27,15 @@ from dshmem.domain.outcome import Outcome
 from dshmem.domain.page import PAGE
 from dshmem.domain.request import Request
 from dshmem.domain.text import decode
-from dshmem.errors import conflict, invalid
+from dshmem.errors import Code, DshmemError, conflict, invalid
+from dshmem.gate.budgets import PlacedUsage, usage_after
 from dshmem.gate.draft import Draft
 from dshmem.gate.gate import Gate, new_gesture
 from dshmem.gate.plan import Plan
 from dshmem.store.store import Store
 
 _INDIVISIBLE = (Action.CONSOLIDATE, Action.MOVE)  # half of one of these would lose the text
+_LASTING = (Code.CONFLICT, Code.BUDGET_EXCEEDED, Code.QUEUE_FULL)  # would stop the next try too
 _STAMPS = ("updated", "version", "session")
 
 
@@ -107,14 +110,29 @@ class Undo:
         return self._gate.exclusively(work)
 
     def last(self) -> Outcome:
-        """Take back the person's latest action. Repeating this goes further back."""
+        """Take back the person's latest action that can be. Repeating this goes further back."""
 
         def work() -> Outcome:
-            if rows := self._audit.last_gesture():
-                return self._undo(rows, "")
+            for passed, rows in enumerate(self._audit.gestures()):
+                if reversible := list(filter(self._is_reversible, rows)):
+                    return self._undo_or_pass_over(reversible)._replace(passed=passed)
             raise invalid("error.nothing_to_undo")
 
         return self._gate.exclusively(work)
+
+    def _is_reversible(self, row: AuditRow) -> bool:
+        return bool(row.side_effect or self._audit.changes(row.seq, 1))
+
+    def _undo_or_pass_over(self, rows: list[AuditRow]) -> Outcome:
+        try:
+            return self._undo(rows, "")
+        except DshmemError as error:
+            if error.code not in _LASTING:
+                raise
+            self._audit.pass_over(rows[0].gesture)
+            cause = self._gate.store.say(error.key, **error.details)
+            details = error.details | {"cause": cause, "seq": rows[0].seq}
+            raise DshmemError(error.code, "error.undo_passed", **details) from None
 
     def session(self, session: str) -> Outcome:
         rows = self._audit.newest(AuditFilter(session=session)) if session else ()
@@ -127,7 +145,8 @@ class Undo:
         reversal = _Reversal(self._gate.store, self._via)
         for row in rows:
             reversal.take_back(row, path)
-        plan = self._gate.checked(Plan(reversal.draft, Intent(Action.UNDO, ())))
+        plan = Plan(reversal.draft, Intent(Action.UNDO, ()))
+        self._gate.checked(plan, partial(self._was_as_full, rows[-1].seq))
         row = replace(
             plan.row(Verdict.SAVED),
             via=self._via,
@@ -144,4 +163,15 @@ class Undo:
             enqueue=reversal.enqueue,
             dequeue=reversal.dequeue,
             flags=reversal.flags,
+        )
+
+    def _was_as_full(self, seq: int, placed: PlacedUsage) -> bool:
+        """Undo may put a budget back over its limit, as far as it was before that row."""
+        later = [*self._audit.entry_changes_since(seq), *self._audit.changes(seq, path=PAGE)]
+        later += self._audit.changes(seq, path=PERSONA)
+        back = [Change(change.path, change.after, change.before) for change in later]
+        return any(
+            (then.usage.target, then.place) == (placed.usage.target, placed.place)
+            and placed.usage.needed <= then.usage.needed
+            for then in usage_after(self._gate.store.contents, back, "")
         )

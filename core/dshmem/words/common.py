@@ -55,4 +55,8 @@ WORDS: Words = {
     "maybe_this_project": ("(may be this project)", "（可能就是本项目）"),
     "archive_workspace": ("Archive · This project", "归档 · 本项目"),
     "archive_user-global": ("Archive · Everywhere", "归档 · 全局"),
+    "undo_passed": (
+        "Later actions that cannot be taken back were passed over: {count}.",
+        "已跳过 {count} 个无法撤销的较晚操作。",
+    ),
 }

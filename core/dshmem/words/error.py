@@ -315,4 +315,8 @@ WORDS: Words = {
         "`offset` 超出末尾：全文共 {size} 字。",
     ),
     "left_removal": ("it removes something", "它会删除内容"),
+    "undo_passed": (
+        "{cause}\nThe next undo steps past row {seq}.",
+        "{cause}\n下一次撤销将跳过第 {seq} 行。",
+    ),
 }

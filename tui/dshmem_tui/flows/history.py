@@ -19,8 +19,10 @@ from dshmem_tui.widgets.rows import ListRow
 
 
 async def undo_last(context: Context, _: Selection) -> None:
-    row = (await context.lanes.write(context.person.undo)).row
-    context.view.flash(t("undid", what=one_line(row.text if row else "", 80)))
+    outcome = await context.lanes.write(context.person.undo)
+    context.view.flash(t("undid", what=one_line(outcome.row.text if outcome.row else "", 80)))
+    if outcome.passed:
+        context.lanes.complain(say("common.undo_passed", count=outcome.passed))
 
 
 async def undo_row(context: Context, selection: Selection) -> None:

@@ -19,6 +19,7 @@ from dshmem.domain.audit import (
 from dshmem.domain.files import Change, LoggedChange, kind_of
 from dshmem.domain.intent import Action
 from dshmem.domain.kinds import Kind, Layer
+from dshmem.domain.limits import MAX_PENDING
 from dshmem.errors import Json, not_found
 from dshmem.store.ledger.database import Ledger
 
@@ -135,12 +136,30 @@ class Audit:
     def unreviewed(self, limit: int) -> list[AuditRow]:
         return self._select("audit WHERE unreviewed = 1 ORDER BY seq LIMIT ?", limit)
 
-    def last_gesture(self) -> list[AuditRow]:
-        """The rows of the person's latest action that still stands, newest first."""
-        recent = self._select(
-            "audit WHERE gesture != '' AND undone = 0 ORDER BY seq DESC LIMIT 500"
+    def gestures(self) -> Iterator[list[AuditRow]]:
+        """The rows of each action of a person that still stands, newest first."""
+        clause = "audit WHERE gesture != '' AND undone = 0 AND seq < ? ORDER BY seq DESC LIMIT ?"
+        top = 2**62
+        while recent := self._select(clause, top, MAX_PENDING):
+            rows = [row for row in recent if row.gesture == recent[0].gesture]
+            yield rows
+            top = rows[-1].seq
+
+    def pass_over(self, gesture: str) -> None:
+        """Keep an action from `gestures`. Its rows can still be undone by number."""
+        sql = "UPDATE audit SET gesture = '' WHERE gesture = ? AND gesture != '' AND undone = 0"
+        self._ledger.run(sql, gesture)
+
+    def entry_changes_since(self, seq: int) -> list[Change]:
+        """What all the rows from this one on have together done to each entry."""
+        sql = (
+            "SELECT path, before, after FROM changes"
+            " WHERE seq >= ? AND path > 'entries/' AND path < 'entries0' ORDER BY seq"
         )
-        return [row for row in recent if row.gesture == recent[0].gesture]
+        net: dict[str, Change] = {}
+        for path, before, after in self._ledger.rows(sql, seq):
+            net[path] = Change(path, net[path].before if path in net else before, after)
+        return list(net.values())
 
     def newest(self, wanted: AuditFilter) -> Iterator[AuditRow]:
         """Newest first, a slice at a time, so that a long search never holds the connection."""
