@@ -23,6 +23,7 @@ from dshmem.domain.usage import Usage
 from dshmem.errors import DshmemError, Json
 from dshmem.gate.budgets import layer_usage, page_usage
 from dshmem.gate.decisions import find_request, review
+from dshmem.gate.unreviewed import unreviewed
 from dshmem.memory.agent import Agent
 from dshmem.memory.parts import Access, Parts, fresh
 from dshmem.memory.person import Person
@@ -281,7 +282,7 @@ class Memory(Access):
 
     @fresh
     def unreviewed(self, limit: int = 500) -> list[AuditRow]:
-        return self._store.audit.unreviewed(limit)
+        return unreviewed(self._store, limit)
 
     # Import and export
 

@@ -134,7 +134,13 @@ class Audit:
         return self._select(clause, path, limit)
 
     def unreviewed(self, limit: int) -> list[AuditRow]:
-        return self._select("audit WHERE unreviewed = 1 ORDER BY seq LIMIT ?", limit)
+        """Less the rows that wrote only entries and notes which have since been removed."""
+        clause = """audit WHERE unreviewed = 1 AND (action IN (?, ?) OR EXISTS (
+            SELECT 1 FROM changes JOIN files USING (path) WHERE changes.seq = audit.seq
+            AND after IS NOT NULL AND signature IS NOT NULL
+            AND (path NOT LIKE 'notes/%' OR path IN (SELECT path FROM notes))
+        )) ORDER BY seq LIMIT ?"""
+        return self._select(clause, Action.REMOVE, Action.NOTE_DELETE, limit)
 
     def gestures(self) -> Iterator[list[AuditRow]]:
         """The rows of each action of a person that still stands, newest first."""
