@@ -40,6 +40,10 @@ def _can_mark(selection: Selection) -> bool:
     return selection.is_stored() or selection.is_decidable()
 
 
+def _can_forget(selection: Selection) -> bool:
+    return selection.forgettable() is not None
+
+
 def _in_log(selection: Selection) -> bool:
     return selection.pane is PaneName.AUDIT
 
@@ -164,7 +168,7 @@ COMMANDS = (
         acts_on_card=True,
     ),
     Command(Action.COPY, "y", HelpGroup.BROWSE, browse.copy, _has_subject, acts_on_card=True),
-    Command(Action.FORGET, "D", HelpGroup.BROWSE, browse.forget, Selection.is_stored),
+    Command(Action.FORGET, "D", HelpGroup.BROWSE, browse.forget, _can_forget),
     Command(Action.DRAFTS, "b", HelpGroup.BROWSE, drafts.list_drafts),
     Command(Action.RESTORE, "Z", HelpGroup.HISTORY, history.restore_note),
     Command(Action.WORKSPACE, "w", HelpGroup.SETUP, setup.switch_workspace),

@@ -6,9 +6,10 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from dshmem.domain.audit import AuditRow
-from dshmem.domain.files import Problem
+from dshmem.domain.files import PERSONA, Problem
 from dshmem.domain.items import Item, of_entry, of_note
 from dshmem.domain.kinds import Layer
+from dshmem.domain.page import PAGE_INTRO
 from dshmem.domain.records import Entry, Note, Persona
 from dshmem.domain.request import Request, Review, Similar
 from dshmem.domain.steps import Addition
@@ -148,6 +149,23 @@ class Selection(NamedTuple):
         match self.subject:
             case LoggedEvent(row) | UnreviewedWrite(row):
                 return row
+        return None
+
+    def forgettable(self) -> str | None:
+        """The name by which what is under the cursor can be forgotten."""
+        match self.subject:
+            case PageSection(item):
+                return item.id or PAGE_INTRO
+            case StoredEntry() | FoundNote():
+                return self.item.path
+            case ReplyStyle():
+                return PERSONA
+            case DamagedFile(problem):
+                return problem.path
+            case PendingRequest(request):
+                return request.id
+            case LoggedEvent(row) | UnreviewedWrite(row):
+                return f"#{row.seq}"
         return None
 
     # What commands ask before they apply

@@ -26,11 +26,12 @@ from dshmem.domain.kinds import Layer, Scope, Track
 from dshmem.domain.outcome import Outcome
 from dshmem.domain.records import Preset, describe_persona
 from dshmem.domain.steps import AddEntry, AddNote, AppendToSection, Step
-from dshmem.domain.text import decode, one_line, trim
+from dshmem.domain.text import decode, trim
 from dshmem.errors import DshmemError, ambiguous, invalid, not_found
 from dshmem.memory import Memory
 from dshmem.memory.person import Person
 from dshmem.rendering import listings
+from dshmem.rendering.forgetting import forget_lines
 from dshmem.system.disk import MAX_FILE_BYTES
 from dshmem.system.projects import default_scope, locate
 
@@ -185,11 +186,11 @@ def undo(seqs: tuple[int, ...], session: str | None) -> None:
 def forget(reference: str, yes: bool) -> None:
     memory = open_memory()
     person = memory.as_person(Source.CLI)
-    item = memory.item(reference, deleted=True)
+    plan = memory.plan_forget(reference)
+    show("\n".join(forget_lines(plan, memory.speaker())))
     if not yes:
-        show(one_line(item.shown, 200))
         click.confirm(memory.say("common.forget_sure"), abort=True)
-    person.forget(item)
+    person.forget(plan)
     show(memory.say("common.forgotten"))
 
 

@@ -8,6 +8,7 @@ from dshmem.domain.text import fold, one_line, trim
 from dshmem.errors import unreadable
 
 PAGE = "MEMORY.md"
+PAGE_INTRO = f"{PAGE}#"  # names the free text at the top, which has no title
 
 _HEADING = re.compile(r" {0,3}##(?:[^\S\n]+|(?=[^\x00-\x7f]))(\S.*?)(?:\s+#+)?\s*$")
 _FENCE = re.compile(r"\s*(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,})")

@@ -69,5 +69,5 @@ def own_requests(queue: Queue, actor: Actor) -> list[Request]:
         for request in queue.read_all().requests
         if (request.actor.source, request.actor.session) == (actor.source, actor.session)
         and request.actor.place == actor.place
-        and told.issuperset(filter(marks.is_to_tell, request.marks))
+        and all(mark in told for mark in request.marks if marks.is_to_tell(mark))
     ]

@@ -16,12 +16,13 @@ from dshmem.domain.outcome import Outcome, Progress, Status
 from dshmem.domain.request import Request, Revision
 from dshmem.domain.screening import flags_of
 from dshmem.domain.settings import Policy
-from dshmem.errors import Code, DshmemError, Json, conflict
+from dshmem.errors import Code, DshmemError, conflict
 from dshmem.gate.admission import admit, pending_twin, request_for
 from dshmem.gate.plan import Excuse, Plan, make_plan
 from dshmem.gate.policy import policy_for
 from dshmem.store import marks
 from dshmem.store.commit import Commit
+from dshmem.store.erasure import Erasure
 from dshmem.store.files.journal import OutsideEditError
 from dshmem.store.store import Store
 
@@ -89,7 +90,7 @@ class Gate:
         dequeue: Sequence[str] = (),
         flags: Sequence[FlagChange] = (),
         delivery: Delivery | None = None,
-        forget: Json | None = None,
+        erasure: Erasure | None = None,
         progress: Progress | None = None,
     ) -> Outcome:
         """The only place where a commit is made. Needs the lock."""
@@ -103,7 +104,7 @@ class Gate:
             flags,
             delivery.recalls if delivery else (),
             delivery.history if delivery else (),
-            forget,
+            erasure,
         )
         seq = store.commit(commit, progress)
         store.audit.prune(store.contents.settings().audit_retention_days)

@@ -72,7 +72,9 @@ class _Reversal:
         changes = self.draft.store.audit.changes(row.seq, path=only)
         if row.undone:
             raise conflict("error.already_undone", seq=row.seq)
-        if not (changes or row.side_effect):
+        # Redoing a merge whose result has been forgotten would only delete its sources.
+        part_forgotten = row.action == Action.UNDO and not only and len(changes) < row.files
+        if part_forgotten or not (changes or row.side_effect):
             raise invalid("error.cannot_undo", seq=row.seq)
         for change in reversed(changes):
             _revert(self.draft, change)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 from dshmem.domain.actor import Actor, Source
 from dshmem.domain.audit import AuditFilter, AuditRow
 from dshmem.domain.files import Problem
+from dshmem.domain.forgetting import ForgetPlan
 from dshmem.domain.items import DeletedItem, Effect, Item, OtherProject, of_note
 from dshmem.domain.limits import checked_string
 from dshmem.domain.outcome import Progress, Result
@@ -183,10 +184,10 @@ class Memory(Access):
         return self._store.contents.note(checked_string(reference, "id"))
 
     @fresh
-    def item(self, reference: str, *, deleted: bool = False) -> Item:
+    def item(self, reference: str) -> Item:
         """A section by title, or an entry or note by id or unique prefix."""
         self._store.refresh_notes()
-        return find_item(self._store, checked_string(reference, "id"), deleted=deleted)
+        return find_item(self._store, checked_string(reference, "id"))
 
     @fresh
     def problems(self, *, wait: bool = True) -> list[Problem]:
@@ -226,6 +227,12 @@ class Memory(Access):
     def deleted_notes(self, limit: int = 200) -> list[DeletedItem]:
         """Newest first."""
         return deleted_notes(self._store, limit)
+
+    @fresh
+    def plan_forget(self, reference: str) -> ForgetPlan:
+        from dshmem.gate.forgetting import plan_forget
+
+        return plan_forget(self._store, reference)
 
     # The documented calls
 

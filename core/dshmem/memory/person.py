@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING
 
 from dshmem.domain.actor import Actor, Source
 from dshmem.domain.audit import AuditRow
+from dshmem.domain.forgetting import ForgetPlan
 from dshmem.domain.intent import Intent
-from dshmem.domain.items import Item
 from dshmem.domain.outcome import Outcome, Progress
 from dshmem.domain.place import Place
 from dshmem.domain.request import LeftOut, Request
 from dshmem.gate.decisions import Decisions
-from dshmem.gate.forget import forget
 from dshmem.gate.imports import apply_import
 from dshmem.gate.undo import Undo
 from dshmem.memory.parts import Access, Parts, fresh
@@ -66,8 +65,10 @@ class Person(Access):
         return self._undo.session(session)
 
     @fresh
-    def forget(self, item: Item) -> Outcome:
-        return forget(self._gate, item, self._via)
+    def forget(self, shown: ForgetPlan) -> Outcome:
+        from dshmem.gate.forgetting import forget
+
+        return forget(self._gate, shown, self._via)
 
     @fresh
     def apply_import(

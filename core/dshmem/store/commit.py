@@ -10,7 +10,7 @@ from dshmem.domain.audit import AuditRow, FlagChange
 from dshmem.domain.delivery import ForeignRow, RecallCount
 from dshmem.domain.files import Change
 from dshmem.domain.request import Request
-from dshmem.errors import Json
+from dshmem.store.erasure import Erasure
 
 
 class Commit(Struct, frozen=True, omit_defaults=True):
@@ -22,7 +22,7 @@ class Commit(Struct, frozen=True, omit_defaults=True):
     flags: Sequence[FlagChange] = ()  # on earlier audit rows
     recalls: Sequence[RecallCount] = ()
     history: Sequence[ForeignRow] = ()
-    forget: Json | None = None
+    erasure: Erasure | None = None
     name: str = field(default_factory=lambda: f"commit:{os.urandom(8).hex()}")
 
     def dump(self) -> bytes:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from itertools import islice
 
 from dshmem.domain.audit import AuditRow
-from dshmem.domain.files import FOLDERS
 from dshmem.domain.items import DeletedItem, Item, OtherProject, of_entry, of_note, of_page
 from dshmem.domain.kinds import Kind
 from dshmem.domain.page import PAGE, same_title
@@ -16,8 +15,7 @@ from dshmem.store.store import Store
 from dshmem.system.identity import might_be_same_project
 
 
-def find_item(store: Store, reference: str, *, deleted: bool) -> Item:
-    """With `deleted`, also an item that is left only in the history, by its whole name."""
+def find_item(store: Store, reference: str) -> Item:
     contents, reference = store.contents, reference.strip()
     found = [item for item in of_page(contents.page())[1:] if same_title(item.id, reference)]
     if not found and reference:
@@ -25,25 +23,16 @@ def find_item(store: Store, reference: str, *, deleted: bool) -> Item:
         try:
             found.append(of_note(contents.note(reference)))
         except DshmemError as error:
-            if error.code != Code.ENTRY_NOT_FOUND and not deleted:
+            if error.code != Code.ENTRY_NOT_FOUND:
                 raise
     found = [item for item in found if item.id == reference] or found
     if len(found) > 1:
         raise ambiguous(
             reference, [f"[{item.id}] {one_line(item.shown, 80)}" for item in found[:8]]
         )
-    for item in found or (_gone(store, reference) if deleted and reference else []):
+    for item in found:
         return item
     raise not_found("error.no_item", id=reference)
-
-
-def _gone(store: Store, reference: str) -> list[Item]:
-    for path in (*(f"{folder}/{reference}.md" for folder in FOLDERS), PAGE):
-        for logged in store.audit.changes_to(path):
-            held = items_in(path, logged.change.before)
-            if found := [item for item in held if same_title(item.id, reference)]:
-                return found
-    return []
 
 
 def history_of(store: Store, item: Item, limit: int) -> list[AuditRow]:

@@ -8,7 +8,7 @@ over a second old and no watcher is reporting edits.
 import json
 import os
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -133,9 +133,10 @@ class Mirror:
             and (before is not None or path.rpartition("/")[0] in adopted)
         ]
         if changes and not seq:
-            named = "\n".join(change.path for change in changes[:20])
             row = AuditRow(Action.EXTERNAL, AuditKind.EXTERNAL, Source.EXTERNAL)
-            seq = self._audit.add(replace(row, text=named, item=changes[0].path))
+            seq = self._audit.add(
+                replace(row, text=outside_edit_text(changes), item=changes[0].path)
+            )
         self._audit.attach(seq, changes)
         self.record([(path, reading) for path, reading, _ in differences])
         return seq
@@ -170,6 +171,10 @@ class Mirror:
                     Problem(name, unreadable("error.misnamed", path=name, proper=proper))
                 )
         return problems
+
+
+def outside_edit_text(changes: Sequence[Change]) -> str:
+    return "\n".join(change.path for change in changes[:20])
 
 
 def _differing(found: dict[str, int], known: dict[str, int]) -> list[str]:

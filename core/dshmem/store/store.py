@@ -18,6 +18,7 @@ from dshmem.errors import BusyError, Code, DshmemError, from_os_error, unreadabl
 from dshmem.store.commit import Commit
 from dshmem.store.contents import Contents
 from dshmem.store.core_memory_index import INDEX, CoreMemoryIndex
+from dshmem.store.erasure import Erasure
 from dshmem.store.feed import ChangeFeed
 from dshmem.store.files.journal import Journal, OutsideEditError
 from dshmem.store.files.lock import LOCK, file_lock
@@ -26,6 +27,7 @@ from dshmem.store.files.scratch import Scratch, request_draft
 from dshmem.store.ledger.audit import Audit
 from dshmem.store.ledger.copies import Copies
 from dshmem.store.ledger.database import LEDGER, Ledger, is_corruption
+from dshmem.store.ledger.erase import erase_from_ledger
 from dshmem.store.ledger.recalls import Recalls
 from dshmem.store.ledger.sessions import FrozenSessions
 from dshmem.store.mirror import Mirror
@@ -261,8 +263,8 @@ class Store:
         for request_id in commit.dequeue:
             self.scratch.drop_draft(request_draft(request_id))
             self.queue.remove(request_id)
-        if commit.forget:
-            self._purge(commit)
+        if commit.erasure:
+            self._purge(commit.erasure)
         self._journal.end()
         return seq
 
@@ -277,10 +279,8 @@ class Store:
                 self.audit.add(foreign.row, marks=[foreign.mark])
             self.mirror.record(readings)
             kept = commit.changes
-            if commit.forget:
-                from dshmem.store.ledger.erase import erase_from_ledger
-
-                erase_from_ledger(self.ledger, commit.forget)
+            if commit.erasure:
+                erase_from_ledger(self.ledger, commit.erasure)
                 kept = []
             seq = self.audit.add(commit.row, kept, [commit.name, *commit.marks])
             for flag in commit.flags:
@@ -290,10 +290,11 @@ class Store:
                 self.mirror.mark_level(folder, disk.stamp(self.root / folder))
         return seq
 
-    def _purge(self, commit: Commit) -> None:
-        from dshmem.store.ledger.erase import erase_from_folder
-
-        erase_from_folder(self.private, commit.forget or {})
+    def _purge(self, erasure: Erasure) -> None:
+        for file in erasure.loose_files:
+            disk.remove(Path(file))
+        for draft_id in erasure.drafts:
+            self.scratch.remove_draft(draft_id)
         self.feed.erase()
         if not self.ledger.purge():
             raise DshmemError(Code.STORE_BUSY, "error.purge_busy")

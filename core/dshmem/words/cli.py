@@ -51,7 +51,6 @@ WORDS: Words = {
         "Take back audit rows, a session's writes, or your last action.",
         "撤销指定记录、某会话的写入，或你的上一步操作。",
     ),
-    "forget": ("Erase an item and its history for good.", "永久抹除某项及其历史。"),
     "import": ("Bring memory in from a file or folder.", "从文件或目录导入记忆。"),
     "export": (
         "Print a complete backup, or memory in another tool's format.",
@@ -101,5 +100,9 @@ WORDS: Words = {
     "adopt": (
         "Give this project the entries and notes recorded under another folder or origin.\nWith no argument, list the other projects.",
         "把记录在另一个文件夹或 origin 下的条目和笔记归到本项目。\n不带参数时列出其他项目。",
+    ),
+    "forget": (
+        "Erase an item and its history for good.\nID is a note, entry, section or request, `persona`, an unreadable file's path, or '#SEQ' for an audit row.",
+        "永久抹除某项及其历史。\nID 可以是笔记、条目、分节、请求、`persona`、无法读取的文件的路径，或表示审计记录的 '#SEQ'。",
     ),
 }

@@ -319,4 +319,16 @@ WORDS: Words = {
         "{cause}\nThe next undo steps past row {seq}.",
         "{cause}\n下一次撤销将跳过第 {seq} 行。",
     ),
+    "forget_grew": (
+        "More would be erased than was listed, as memory has changed meanwhile. Nothing was erased; ask again.",
+        "记忆刚刚有变动，将抹除的内容多于所列。未抹除任何内容，请重试。",
+    ),
+    "nothing_to_forget": (
+        "\"{id}\" names no note, entry, section, request or unreadable file, now or in the history.",
+        "“{id}”不是任何笔记、条目、分节、请求或无法读取的文件，历史记录中也没有。",
+    ),
+    "forget_by_item": (
+        "Row {seq} changed a section, the settings or several items. Name the section or item to forget.",
+        "第 {seq} 行改动的是分节、设置或多个项目。请指明要抹除的分节或项目。",
+    ),
 }

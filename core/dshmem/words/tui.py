@@ -226,7 +226,6 @@ WORDS: Words = {
     "needs_edit_outside": ("There is no text to edit here.", "这里没有可编辑的文本。"),
     "needs_new": ("Go to Core (1) or Archive (2) first.", "请先进入核心（1）或归档（2）。"),
     "needs_delete": ("Select a section, entry or note first.", "请先选中分节、条目或笔记。"),
-    "needs_forget": ("Select a section, entry or note first.", "请先选中分节、条目或笔记。"),
     "needs_history": ("Select a section, entry or note first.", "请先选中分节、条目或笔记。"),
     "needs_move": ("Select something stored, or a request that adds.", "请先选中已存内容，或新增类的请求。"),
     "needs_merge": ("Mark two or more entries of one layer with space.", "请用空格标记同一层的至少两条条目。"),
@@ -286,4 +285,8 @@ WORDS: Words = {
     "help_quit": ("Quit", "退出"),
     "help_more": ("j k g G and the arrows move in a list. ctrl+p opens the command palette. With an input method on, + and - decide. Remap keys under `keys:` in config.yaml.", "j k g G 和方向键在列表中移动。ctrl+p 打开命令面板。输入法开启时可用 + 和 - 审批。可在 config.yaml 的 `keys:` 下改键。"),
     "pin_to": ("Pin or move to", "固定或移动到"),
+    "needs_forget": (
+        "Select something stored, a request or an audit row first.",
+        "请先选中已存内容、请求或审计记录。",
+    ),
 }

@@ -5,6 +5,7 @@ from dshmem.domain.files import is_memory_path
 from dshmem.domain.intent import Action, Intent
 from dshmem.domain.kinds import Kind, Target
 from dshmem.domain.page import PAGE
+from dshmem.rendering.forgetting import forget_lines
 from dshmem.system.shell import refuse_in_agent_shell
 from dshmem_tui.context import Context
 from dshmem_tui.flows import forms, review
@@ -103,10 +104,12 @@ def copy(context: Context, selection: Selection) -> None:
 
 
 async def forget(context: Context, selection: Selection) -> None:
-    item = selection.item
+    person, reference = context.person, selection.forgettable()
+    assert reference
+    plan = await context.lanes.read(lambda: context.memory.plan_forget(reference))
     rows = [option(False, t("forget_no")), option(True, t("forget_yes"))]
-    about = [*plain(say("common.forget_sure"), Ink.WARN), *plain(item.shown[:2000])]
+    about = plain(say("common.forget_sure"), Ink.WARN) + plain("\n".join(forget_lines(plan, say)))
     picked = await pick(context, t("key_forget"), rows, preview=lambda _: about)
     if picked and picked.value:
-        await context.lanes.write(lambda: context.person.forget(item))
+        await context.lanes.write(lambda: person.forget(plan))
         context.app.notify(say("common.forgotten"), markup=False)

@@ -123,7 +123,7 @@ async def switch_workspace(context: Context, _: Selection) -> None:
         return list(map(_project_row, context.memory.other_projects(here)))
 
     rows = await context.lanes.read(read_rows)
-    rows.append(option(None, t("other_folder")))
+    rows.append(ListRow(None, None, [(t("other_folder"), Ink.PLAIN)]))
     keys = {"enter": t("key_switch"), "m": t("key_rehome")}
     if not (picked := await pick(context, f"{t('key_workspace')} · {here.name}", rows, keys)):
         return

@@ -39,9 +39,8 @@ class Scratch:
         draft = OpenDraft(DraftFiles(self._drafts, kept.id), kept.subject, kept.heading)
         return draft if draft.resume() else None
 
-    def keep_draft(self, name: str, draft: Json) -> None:
-        """Add a draft that no editor has open."""
-        DraftFiles.new(self._drafts, name).write({**draft, "name": name})
+    def remove_draft(self, draft_id: str) -> None:
+        DraftFiles(self._drafts, draft_id).remove()
 
     def drop_draft(self, name: str) -> None:
         """Every draft for the subject of that name."""
@@ -53,10 +52,6 @@ class Scratch:
 
     def prefer(self, **values: object) -> None:
         _save(self._preferences, self.preferences() | values)
-
-
-def edit_draft(item_id: str) -> str:
-    return DraftSubject(DraftKind.EDIT, item_id).name
 
 
 def request_draft(request_id: str) -> str:

@@ -116,6 +116,26 @@ class Audit:
             for seq, before, after in self._ledger.rows(sql, path)
         ]
 
+    def renamings(self, change: Change) -> list[LoggedChange]:
+        """Outside edits that made a file of the bytes that this one removed, or the reverse."""
+        sql = (
+            "SELECT seq, path FROM changes JOIN audit USING (seq)"
+            " WHERE before IS ? AND after IS ? AND path != ? AND kind = 'external'"
+        )
+        rows = self._ledger.rows(sql, change.after, change.before, change.path)
+        return [LoggedChange(seq, Change(path, change.after, change.before)) for seq, path in rows]
+
+    def paths_that_held(self, text: str) -> list[str]:
+        sql = (
+            "SELECT path FROM changes WHERE instr(before, ?1) OR instr(after, ?1)"
+            " UNION SELECT path FROM files WHERE instr(data, ?1)"
+        )
+        return [path for (path,) in self._ledger.rows(sql, text.encode())]
+
+    def second_hand(self) -> list[AuditRow]:
+        """The rows, other than reads, whose text is not taken from changes of their own."""
+        return self._select("audit WHERE kind != 'read' AND (files = 0 OR action = 'undo')")
+
     def note_deletions(self, limit: int) -> list[LoggedChange]:
         """The last change of each note that is gone, newest first."""
         sql = (

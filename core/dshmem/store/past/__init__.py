@@ -1,0 +1,1 @@
+"""The past of an item, followed through renames, moves and merges."""
