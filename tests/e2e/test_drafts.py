@@ -107,7 +107,7 @@ def test_the_command_goes_on_from_its_draft(
 def test_forget_erases_what_the_editor_left(memory, person, home, close_terminal_while_editing):
     close_terminal_while_editing("dshmem")
     assert files_holding(home, "写了一半")
-    person.forget(memory.item("n"))
+    person.forget(memory.plan_forget("n"))
     assert files_holding(home, "写了一半") == []
 
 

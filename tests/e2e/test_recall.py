@@ -19,7 +19,7 @@ def test_nothing_that_was_injected_comes_back(start_dsh, memory, person, auto, p
         prompt="lapsang from the person",
     )
     assert all("lapsang from memory" in result for result in past.results[:2])
-    person.forget(memory.item(memory.entries()[0].id))
+    person.forget(memory.plan_forget(memory.entries()[0].id))
     configure(memory, "recall: {snippetCap: 20}")
     (result,) = dsh.turn(RECALL).results
     assert all(f"from {source}" in result for source in ("the person", "the model", "a file"))

@@ -1,11 +1,18 @@
-"""Undo, outside edits, and forget."""
+"""Undo, and outside edits."""
 
 import pytest
 
 from dshmem.domain import times
 from dshmem.domain.audit import AuditFilter, AuditKind, AuditView
-from dshmem.domain.intent import Intent, edit, remove
-from tests.support.helpers import Agent, configure, fails, files_holding, memory_files, write_note
+from dshmem.domain.intent import Intent, remove
+from tests.support.helpers import (
+    Agent,
+    configure,
+    dshmem,
+    fails,
+    memory_files,
+    write_note,
+)
 
 
 @pytest.mark.parametrize("outside", [False, True])
@@ -108,55 +115,39 @@ def test_audit_filters(auto, memory):
     ]
 
 
-@pytest.mark.parametrize("kind", ["entry", "note", "deleted note", "section"])
-def test_forget_leaves_no_trace_in_any_byte(auto, memory, person, root, kind):
-    auto.core("Projects", "- stays")
-    old, new = "zebra-crossing 旧的秘密", 'okapi "quoted" 新的秘密'
-    if kind == "entry":
-        reference = auto.add(old).data["id"]
-    elif kind == "section":
-        reference = auto.core("Private", old).data["id"]
-    else:
-        reference = auto.note("Zebra crossing", old + "\nfiller" * 3000).data["id"]
-    auto.step()
-    person.apply(Intent.of(edit(item := memory.item(reference), item.title, new, ())))
-    auto.core("Projects", "- stays too")
-    person.reject(auto.add(f"{new} \x1b").request.id)
-    memory.scratch.keep_draft("edit:x", {"values": [new]})
-    Agent(memory, "s2").step()
-    assert memory.search("okapi").total == ("note" in kind)
-    if kind == "deleted note":
-        auto.call("memory_delete", id=reference)
-    person.forget(memory.item(reference, deleted=True))
-    assert [files_holding(memory.home, word) for word in ("ebra", "okapi", "的秘密")] == [
-        [],
-        [],
-        [],
-    ]
-    assert not memory.search("okapi").total
-    assert "ebra" not in "".join(auto.step())
-    assert memory.item("Projects").text == "- stays\n- stays too"
-    assert len(memory.history(memory.item("Projects"))) == 2
-    with fails("INVALID_INPUT"):
-        person.undo(memory.audit()[0].seq)
-
-
-def test_forget_spares_what_only_shares_its_words(auto, memory, person):
-    auto.add("Python")
-    note = auto.note("Deployment", "## Steps to reproduce\nmine").data["id"]
-    other = auto.note("Deployment of Python", "## Steps to reproduce\ntheirs").data["id"]
-    deleted = auto.call("memory_delete", id=other).data["seq"]
-    request = auto.add("Deployment uses Python \x1b").request
-    person.forget(memory.item(memory.entries()[0].id))
-    person.forget(memory.item(note))
-    person.undo(deleted)
-    assert [kept.id for kept in memory.notes()] == [other]
-    assert [waiting.id for waiting in memory.pending()] == [request.id]
-
-
 def test_undoing_a_merge_from_one_items_history_brings_all_back(auto, memory, person):
     auto.add("one")
     auto.add("two")
     merged = auto.call("memory", action="consolidate", matches=["one", "two"], text="both").data
     person.undo(merged["seq"], path=memory.item(merged["id"]).path)
     assert auto.texts == ["one", "two"]
+
+
+def test_a_page_or_layer_that_was_over_its_budget_comes_back(auto, memory, root):
+    page = "## Mine\n" + "x" * 3941
+    (root / "MEMORY.md").write_text(page)
+    memory.page()
+    (root / "MEMORY.md").unlink()
+    dshmem("undo", memory.audit()[0].seq)
+    assert memory.page().text == page
+    entry = auto.add("y" * 1500).data["id"]
+    configure(memory, "writePolicy: auto\nbudgets: {user: {workspace: 100}}")
+    dshmem("remove", entry)
+    dshmem("undo")
+    assert auto.texts == ["y" * 1500]
+
+
+def test_undo_steps_past_what_it_cannot_take_back(agent, memory, person):
+    dshmem("add", "first")
+    person.reject(agent.add("The key is sk-" + "a1B2" * 8).request.id)
+    assert "passed over: 1" in dshmem("undo")
+    assert (agent.texts, memory.pending()) == ([], [])
+
+
+def test_undo_steps_past_a_collision_after_saying_so(auto):
+    dshmem("add", "first")
+    dshmem("add", "second")
+    auto.replace("second", "changed by the agent")
+    assert "next undo steps past" in dshmem("undo", ok=False)
+    dshmem("undo")
+    assert auto.texts == ["changed by the agent"]

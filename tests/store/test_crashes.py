@@ -34,7 +34,7 @@ CHANGES = {
     "undo": lambda m: m.as_person().undo(
         *(row.seq for row in m.audit() if row.action in ("add", "note-add"))
     ),
-    "forget": lambda m: m.as_person().forget(m.item(m.entries()[0].id)),
+    "forget": lambda m: m.as_person().forget(m.plan_forget(m.entries()[0].id)),
     "replace": lambda m: m.as_person().approve(m.pending()[0].id),
     "replace-denied": lambda m: m.as_person().reject(m.pending()[0].id),
 }
