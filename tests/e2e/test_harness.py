@@ -213,6 +213,29 @@ def test_the_first_answer_decides(start_dsh, memory, tmp_path, who, answer, logg
     assert len(memory.pending()) == (told == "Queued")
 
 
+def test_a_diff_that_the_prompt_never_showed_is_not_seen(start_dsh, memory, root, tmp_path):
+    dshmem("add", "Port is 80")
+    prompt, (file,) = tmp_path / "prompt", (root / "entries").iterdir()
+    dsh = start_dsh(stand_in={"prompt": str(prompt)})
+    with ThreadPoolExecutor() as pool:
+        replacing = Call("memory", {"action": "replace", "match": "Port", "text": "Port is 81"})
+        running = pool.submit(dsh.turn, replacing)
+        until(prompt.with_suffix(".shown").exists)
+        file.write_text(file.read_text().replace("Port is 80", "Port is 443, by hand"))
+        prompt.write_text("allowed-once")
+        assert "Queued" in running.result().results[0]
+    (request,) = memory.pending()
+    assert "- Port is 443, by hand" in dshmem("approve", request.id, ok=False)
+    assert [entry.text for entry in memory.entries()] == ["Port is 443, by hand"]
+
+
+def test_a_plugins_replace_with_the_same_text_gives_the_entry(start_dsh, auto):
+    stored = auto.add("Port is 80").data["id"]
+    replacing = service("replace", {"match": "Port", "text": "Port is 80"})
+    value = json.loads(start_dsh(stand_in={}).turn(replacing).results[0])["value"]
+    assert (value["entry"]["id"], value["previous"]["id"]) == (stored, stored)
+
+
 def test_a_killed_bridge_is_restarted_and_its_waiting_call_applies_once(
     start_dsh, memory, tmp_path
 ):

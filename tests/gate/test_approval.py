@@ -11,8 +11,8 @@ from dshmem.domain.actor import Actor, Source
 from dshmem.domain.diff import as_text
 from dshmem.domain.intent import Intent, edit
 from dshmem.domain.steps import AppendToSection, EditEntry
-from dshmem.prompting.writes import seed_intent
-from tests.support.helpers import Agent, configure, fails, memory_files, until
+from dshmem.prompting.entry_writes import seed_intent
+from tests.support.helpers import Agent, configure, dshmem, dshmem_json, fails, memory_files, until
 
 
 def approved(memory, result):
@@ -149,6 +149,7 @@ def test_an_over_full_layer_may_shrink_but_not_grow(auto, memory):
     auto.add("😀" * 2000)
     auto.core("User", "x" * 2000)
     configure(memory, "writePolicy: auto\nbudgets: {core: 100, user: {workspace: 100}}")
+    auto.call("memory_read", id="User")
     assert (
         auto.replace("😀", "😀" * 1999).status
         == auto.core("User", "x" * 1999, "replace").status
@@ -235,3 +236,45 @@ class TestWaiting:
             memory.as_agent(agent.actor).decision(request.id, cancelled=cancelled.is_set).request
             == request
         )
+
+
+def test_undoing_a_rejection_neither_doubles_a_request_nor_overfills_the_queue(agent, memory):
+    dshmem("reject", agent.add("Again").request.id)
+    resent = agent.add("Again").request.id
+    dshmem("undo")
+    assert [request.id for request in memory.pending()] == [resent]
+    dshmem("reject", resent)
+    for number in range(500):
+        agent.note(f"n{number}")
+    assert "QUEUE_FULL" in dshmem("undo", ok=False)
+    assert len(memory.pending()) == 500
+
+
+def test_a_new_diff_is_seen_only_by_the_front_end_that_showed_it(agent, memory, person, home):
+    approved(memory, agent.add("old"))
+    request = agent.replace("old", "new").request
+    person.apply(Intent.of(EditEntry(memory.entries()[0].id, "by hand")))
+    queue = home / f"dshmem/queue/{request.id}.json"
+    stored = queue.read_bytes()
+    (listed,) = dshmem_json("pending")
+    assert (listed["stale"], queue.read_bytes()) == (True, stored)
+    with fails("STALE_REQUEST"):
+        memory.as_person(Source.COMMAND).approve(request.id)
+    assert "- by hand" in dshmem("approve", request.id, ok=False)
+    assert agent.texts == ["by hand"]
+    dshmem("approve", request.id)
+    assert agent.texts == ["new"]
+
+
+def test_a_write_whose_text_has_gone_is_not_up_for_review(auto, memory, person):
+    auto.add("Entry")
+    note = auto.note("Note").data["id"]
+    auto.core("User", "- line")
+    auto.add("Stays")
+    configure(memory, "writePolicy: ask")
+    approved(memory, auto.call("memory", action="remove", match="Entry"))
+    approved(memory, auto.call("memory_delete", id=note))
+    approved(memory, auto.core("User", action="remove"))
+    assert [row.text for row in memory.unreviewed()] == ["Stays"]
+    person.undo()
+    assert [row.text for row in memory.unreviewed()] == ["- line", "Stays"]

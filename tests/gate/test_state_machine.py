@@ -54,7 +54,9 @@ class Machine(RuleBasedStateMachine):
         text = None if verb == "remove" else text
         arguments = {"action": verb, "text": text, "match": self.entries.get(slot)}
         full = None if self.fits(slot, text) else "BUDGET_EXCEEDED"
-        if result := self.attempt(lambda: Agent(self.memory).call("memory", **arguments), full):
+        if result := self.attempt(
+            lambda: Agent(self.memory, next(self.names)).call("memory", **arguments), full
+        ):
             self.queue.setdefault(result.request.id, (slot, self.entries.get(slot), text))
 
     @precondition(lambda self: self.queue)

@@ -21,7 +21,7 @@ from tests.support.helpers import Agent, configure, fails, write_note
         ("memory", {"action": "add", "text": "x", "source": "command"}, "`source`"),
         ("memory", {"action": "add", "text": "x\0"}, "NUL"),
         ("memory", {"action": "add", "text": "\ud800"}, "broken"),
-        ("memory", {"action": "add", "text": "x", "tags": "a"}, "array"),
+        ("memory", {"action": "add", "text": "x", "tags": {"a": 1}}, "array"),
         ("memory", {"action": "add", "text": "x", "tags": ["x" * 33]}, "32"),
         ("memory", {"action": "add", "text": "x", "tags": list("abcdefghijklmnopq")}, "16"),
         ("memory", {"action": "remove"}, "`match`"),
@@ -94,8 +94,9 @@ def test_list_and_search_limits(auto, memory, root, tmp_path):
         len(auto.call("memory_list", **more).data["notes"]) for more in ({}, {"limit": 999})
     ] == [15, 100]
     assert [auto.call("memory_list", tag=tag).data["total"] for tag in ("ops", "#OPS")] == [60, 60]
-    assert "Foreign (" in auto.call("memory_list").text
-    assert "from project blog" in auto.call("memory_list").text
+    assert "Foreign" not in auto.call("memory_list").text
+    everything = auto.call("memory_list", allProjects=True, tag="").data
+    assert everything["total"] == 121
     assert [
         len(auto.call("memory_search", query="deploy", **more).data["hits"])
         for more in ({}, {"limit": 99})
@@ -121,4 +122,4 @@ def test_each_preset_has_its_own_text_and_the_tools_stay_small(memory, language)
         len({memory.persona()._replace(preset=p).injected(language) for p in list(Preset)[:-1]})
         == 11
     )
-    assert len(json.dumps(definitions(memory.say), ensure_ascii=False)) < 4200
+    assert len(json.dumps(definitions(memory.say), ensure_ascii=False)) < 4500

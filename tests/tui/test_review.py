@@ -137,6 +137,32 @@ async def test_marked_requests_are_decided_together(open_tui, agent):
     assert agent.texts == ["one", "three"]
 
 
+async def test_a_removal_among_marked_requests_is_left_out(open_tui, agent, memory):
+    stored(memory, agent, "precious")
+    agent.add("one")
+    agent.call("memory", action="remove", match="precious")
+    agent.add("three")
+    agent.add("unmarked")
+    async with open_tui() as person:
+        await person.press("space", "space", "space")
+        await person.decide("unmarked", "a")
+        await person.sees("2 pending", "1 left out", "precious: it removes")
+    assert agent.texts == ["precious", "one", "three"]
+
+
+async def test_a_notes_card_shows_its_scope_and_m_changes_it(open_tui, agent, memory):
+    agent.note("Runbook")
+    async with open_tui() as person:
+        await person.sees("Archive · project")
+        await person.decide("Runbook", "m")
+        await person.pick("Archive · Everywhere")
+        assert [note.place.workspace for note in await person.until(memory.notes)] == [""]
+        await person.go_to("2", "Runbook")
+        await person.press("m")
+        await person.pick("Archive · This project")
+        await person.until(lambda: memory.notes()[0].place.name == "project")
+
+
 async def test_always_allow_then_review_later_then_revoke(open_tui, agent, memory):
     agent.note("First")
     async with open_tui() as person:
