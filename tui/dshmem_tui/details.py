@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dshmem import Memory
 from dshmem.domain import times
 from dshmem.domain.actor import Source
-from dshmem.domain.audit import AuditKind, AuditRow
+from dshmem.domain.audit import AuditRow
+from dshmem.domain.diff import Line
 from dshmem.domain.items import Item, of_entry
 from dshmem.domain.kinds import Kind, Layer
 from dshmem.domain.page import Section
@@ -18,7 +19,7 @@ from dshmem.domain.usage import Usage
 from dshmem.memory import Hit
 from dshmem.rendering import listings
 from dshmem_tui.language import age, cause, say, t
-from dshmem_tui.log_lines import action_name, outcome_name, refused_diff
+from dshmem_tui.log_lines import action_name, outcome_name, refused_lines
 from dshmem_tui.paragraphs import diff_paragraph, effect_paragraphs, facts, gauge, tag_text, warning
 from dshmem_tui.selection import (
     CorePage,
@@ -106,9 +107,11 @@ def audit_detail(memory: Memory, row: AuditRow, path: str | None = None) -> Deta
     paragraphs = [Paragraph([(row.reason, Ink.WARN)])] if row.reason else []
     if effects:
         paragraphs += effect_paragraphs(effects)
-    elif row.kind == AuditKind.REFUSED:
-        for line in refused_diff(row):
-            paragraphs += plain(line) if isinstance(line, str) else [diff_paragraph(line)]
+    elif lines := refused_lines(row):
+        for line in lines:
+            paragraphs += (
+                [diff_paragraph(Line(line.sign, line.text))] if line.sign else plain(line.text)
+            )
     else:
         paragraphs += plain(row.text)
     if row.files > _FILES_SHOWN and not path:

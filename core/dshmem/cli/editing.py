@@ -117,7 +117,7 @@ def _edit_outside(memory: Memory, person: Person, item: Item) -> None:
     subject, heading = DraftSubject(DraftKind.EDIT, item.id), item.where(memory.say)
     with memory.scratch.open_draft(subject, heading, lambda kept: kept.base == item.text) as draft:
         if draft.kept:
-            show(memory.say("tui.draft_resumed"))
+            show(memory.say("cli.draft_resumed"))
         values = draft.kept or EditorText(item.text, item.title, item.tags, item.text)
         typed = draft.edit_outside(values)
         if typed is None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from dshmem.domain.actor import Actor, Source
+from dshmem.domain.diff import Sign
 from dshmem.domain.intent import Action
 from dshmem.domain.kinds import Layer, OpenEnum
 from dshmem.domain.request import Request
@@ -46,8 +47,14 @@ class FlagChange(Struct, frozen=True):
     value: bool
 
 
-class Rejected(Struct, frozen=True, tag="rejected"):
-    request: Request
+class RefusedLine(Struct, frozen=True):
+    sign: Sign | None  # None for a line that says where the change was to be made
+    text: str
+
+
+class Rejected(Struct, frozen=True, omit_defaults=True, tag="rejected"):
+    request: Request | None  # None where there is nothing to put back in the queue
+    lines: tuple[RefusedLine, ...] = ()
 
 
 class Kept(Struct, frozen=True, tag="kept"):
@@ -62,7 +69,7 @@ class Proposed(Struct, frozen=True, tag="proposed"):
     request_ids: tuple[str, ...]
 
 
-# What a row did besides changing files, which undo needs in order to take that back too.
+# What a row did besides changing files, which undo takes back too.
 SideEffect = Rejected | Kept | Undid | Proposed
 
 
@@ -85,7 +92,15 @@ class AuditRow(Struct, frozen=True, omit_defaults=True):
     undone: bool = False
     reason: str = ""
     text: str = ""
-    side_effect: SideEffect | None = None
+    detail: SideEffect | None = None
+
+    @property
+    def rejected_request(self) -> Request | None:
+        return self.detail.request if isinstance(self.detail, Rejected) else None
+
+    @property
+    def has_side_effect(self) -> bool:
+        return bool(self.detail.request if isinstance(self.detail, Rejected) else self.detail)
 
     @classmethod
     def by(cls, actor: Actor, action: Action, kind: AuditKind, outcome: Verdict) -> "AuditRow":

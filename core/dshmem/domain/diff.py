@@ -36,7 +36,7 @@ class Hunk(NamedTuple):
 
 
 class Line(NamedTuple):
-    sign: str  # a Sign
+    sign: Sign
     text: str
     marks: Sequence[CharRange] = ()
 

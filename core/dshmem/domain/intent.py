@@ -60,6 +60,11 @@ class Action(OpenEnum):
     def denied(self) -> "Action":
         return Action(f"{self}-denied")
 
+    @property
+    def attempted(self) -> "Action":
+        """The same action, whether it was denied or not."""
+        return Action(self.removesuffix("-denied"))
+
 
 _ACTIONS: dict[type[Step], Action] = {
     AppendToSection: Action.CORE_APPEND,

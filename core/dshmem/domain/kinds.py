@@ -72,3 +72,7 @@ class OpenEnum(StrEnum):
         member = str.__new__(cls, value)
         member._name_ = member._value_ = str(value)
         return member
+
+    @property
+    def is_listed(self) -> bool:
+        return self.name in type(self).__members__

@@ -149,7 +149,7 @@ def _audit_row(old: Json) -> ForeignRow:
     kind = AuditKind.READ if action in (Action.SNAPSHOT, Action.RECALLED) else AuditKind.ENTRY
     row = AuditRow(
         action,
-        AuditKind.REFUSED if action.endswith("-denied") else kind,
+        AuditKind.REFUSED if action != action.attempted else kind,
         Source(old["source"] or ""),
         Verdict(old["outcome"] or ""),
         ts=int(old["ts"]),

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from dshmem.domain import diff, screening
 from dshmem.domain.actor import Actor, Source
-from dshmem.domain.audit import AuditRow, FlagChange, Kept, Rejected, RowFlag, Verdict
+from dshmem.domain.audit import AuditRow, FlagChange, Kept, RowFlag, Verdict
 from dshmem.domain.files import Change
 from dshmem.domain.flags import Flag
 from dshmem.domain.intent import Action, Intent, set_settings
@@ -18,6 +18,7 @@ from dshmem.domain.text import one_line
 from dshmem.errors import Code, DshmemError, ambiguous, conflict, invalid
 from dshmem.gate.gate import Gate, new_gesture
 from dshmem.gate.plan import make_plan
+from dshmem.gate.refusals import refusal
 from dshmem.store import marks
 from dshmem.store.store import Store
 
@@ -86,12 +87,11 @@ class Decisions:
         def work() -> Outcome:
             request = find_request(self._store, reference)
             effects = review(self._store, request).effects
-            row = self._gate.refusal(
-                effects, request.intent.action, request.actor, Verdict.REJECTED
-            )
+            # A secret is not kept for the sake of undo.
+            kept = None if Flag.CREDENTIAL in request.flags else replace(request, waiting_until=0)
+            action, say = request.intent.action, self._store.say
+            row = refusal(effects, action, request.actor, Verdict.REJECTED, say, kept)
             row = replace(row, reason=screening.masked(reason))
-            if Flag.CREDENTIAL not in request.flags:  # a secret is not kept for the sake of undo
-                row = replace(row, side_effect=Rejected(replace(request, waiting_until=0)))
             return self._decide(request, row, (), gesture)
 
         return self._gate.exclusively(work)
@@ -147,7 +147,7 @@ class Decisions:
             gesture=new_gesture(),
             item=rows[-1].item,
             text=rows[-1].text,
-            side_effect=Kept(tuple(kept.seq for kept in rows)),
+            detail=Kept(tuple(kept.seq for kept in rows)),
         )
         flags = [FlagChange(kept.seq, RowFlag.UNREVIEWED, False) for kept in rows]
         return self._gate.exclusively(lambda: self._gate.commit(row, flags=flags))

@@ -5,13 +5,11 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from dshmem.domain import diff, screening
 from dshmem.domain.actor import Actor, Source
 from dshmem.domain.audit import AuditKind, AuditRow, FlagChange, Verdict
 from dshmem.domain.delivery import Delivery
 from dshmem.domain.files import CONFIG, Change
-from dshmem.domain.intent import Action, Intent
-from dshmem.domain.items import Effect
+from dshmem.domain.intent import Intent
 from dshmem.domain.outcome import Outcome, Progress, Status
 from dshmem.domain.request import Request, Revision
 from dshmem.domain.screening import flags_of
@@ -20,6 +18,7 @@ from dshmem.errors import Code, DshmemError, conflict
 from dshmem.gate.admission import admit, pending_twin, request_for
 from dshmem.gate.plan import Excuse, Plan, make_plan
 from dshmem.gate.policy import policy_for
+from dshmem.gate.refusals import refusal
 from dshmem.store import marks
 from dshmem.store.commit import Commit
 from dshmem.store.erasure import Erasure
@@ -27,8 +26,6 @@ from dshmem.store.files.journal import OutsideEditError
 from dshmem.store.store import Store
 
 _ATTEMPTS = 5
-_REFUSED_CHARS = 20_000
-_REFUSED_EFFECTS = 50
 
 # Called under the lock, so that what it looks up still holds when the write is made.
 Compose = Callable[[], Intent | Revision]
@@ -156,7 +153,9 @@ class Gate:
             return Outcome(Status.UNCHANGED, existing=plan.existing)
         policy = policy_for(self.store.contents.settings(), plan)
         if policy is Policy.OFF:
-            self.commit(self.refusal(plan.effects, plan.intent.action, actor, Verdict.OFF))
+            self.commit(
+                refusal(plan.effects, plan.intent.action, actor, Verdict.OFF, self.store.say)
+            )
             raise denied(Verdict.OFF)
         typed_by_person = actor.source == Source.COMMAND
         flags = [] if typed_by_person else flags_of(plan.effects)
@@ -170,14 +169,3 @@ class Gate:
             else replace(plan.row(Verdict.AUTO), unreviewed=True)
         )
         return self.commit(row, plan.changes, found_by=marks.of_call(actor))
-
-    def refusal(
-        self, effects: Sequence[Effect], action: Action, actor: Actor, verdict: Verdict
-    ) -> AuditRow:
-        shown = map(screening.masked_effect, effects[:_REFUSED_EFFECTS])
-        return replace(
-            AuditRow.by(actor, action.denied, AuditKind.REFUSED, verdict),
-            layer=effects[-1].item.layer if effects else None,
-            item=next((effect.before.id for effect in effects if effect.before), ""),
-            text=diff.as_text(shown, self.store.say)[:_REFUSED_CHARS],
-        )

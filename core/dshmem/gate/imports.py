@@ -59,7 +59,7 @@ def _save(gate: Gate, delivery: Delivery, plan: Plan, progress: Progress | None)
         persons_row(plan),
         text=delivery.summary,
         item="",
-        side_effect=Proposed(proposed) if proposed else None,
+        detail=Proposed(proposed) if proposed else None,
     )
     return gate.commit(
         row,

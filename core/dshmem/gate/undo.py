@@ -74,18 +74,18 @@ class _Reversal:
             raise conflict("error.already_undone", seq=row.seq)
         # Redoing a merge whose result has been forgotten would only delete its sources.
         part_forgotten = row.action == Action.UNDO and not only and len(changes) < row.files
-        if part_forgotten or not (changes or row.side_effect):
+        if part_forgotten or not (changes or row.has_side_effect):
             raise invalid("error.cannot_undo", seq=row.seq)
         for change in reversed(changes):
             _revert(self.draft, change)
         if len(changes) >= row.files or not only:
             self.flags.append(FlagChange(row.seq, RowFlag.UNDONE, True))
             self.flags.append(FlagChange(row.seq, RowFlag.UNREVIEWED, False))
-            self._take_back_side_effect(row.side_effect)
+            self._take_back_side_effect(row.detail)
 
     def _take_back_side_effect(self, side_effect: SideEffect | None) -> None:
         match side_effect:
-            case Rejected(request):
+            case Rejected(request) if request:
                 self.enqueue.append(request)
             case Kept(seqs):
                 self.flags += [FlagChange(seq, RowFlag.UNREVIEWED, True) for seq in seqs]
@@ -123,7 +123,7 @@ class Undo:
         return self._gate.exclusively(work)
 
     def _is_reversible(self, row: AuditRow) -> bool:
-        return bool(row.side_effect or self._audit.changes(row.seq, 1))
+        return row.has_side_effect or bool(self._audit.changes(row.seq, 1))
 
     def _undo_or_pass_over(self, rows: list[AuditRow]) -> Outcome:
         try:
@@ -155,7 +155,7 @@ class Undo:
             gesture=gesture,
             text=rows[0].text,
             reason=" ".join(f"#{row.seq}" for row in rows[:20]),
-            side_effect=Undid(tuple(reversal.flags)) if plan.changes else None,
+            detail=Undid(tuple(reversal.flags)) if plan.changes else None,
         )
         if not plan.changes:
             row = replace(row, item=rows[0].item, layer=rows[0].layer)

@@ -105,4 +105,5 @@ WORDS: Words = {
         "Erase an item and its history for good.\nID is a note, entry, section or request, `persona`, an unreadable file's path, or '#SEQ' for an audit row.",
         "永久抹除某项及其历史。\nID 可以是笔记、条目、分节、请求、`persona`、无法读取的文件的路径，或表示审计记录的 '#SEQ'。",
     ),
+    "draft_resumed": ("Going on from your unsaved draft.", "接着你未保存的草稿继续编辑。"),
 }

@@ -138,7 +138,6 @@ WORDS: Words = {
     "tags_hint": ("Tags, with commas between", "标签，用逗号分隔"),
     "over_by": ("{count} over", "超出 {count}"),
     "draft_restored": ("This is your unsaved draft. ctrl+r discards it.", "这是你未保存的草稿。ctrl+r 可丢弃。"),
-    "draft_resumed": ("Going on from your unsaved draft.", "接着你未保存的草稿继续编辑。"),
     "draft_in_use": ("That draft is open in another editor.", "这份草稿正在另一个编辑器中打开。"),
     "draft_kept": ("Not saved. The draft is kept; {key} lists drafts.", "未保存。草稿已保留，按 {key} 查看。"),
     "drafts_waiting": ("Unsaved drafts: {count}. {key} lists them.", "有 {count} 份未保存的草稿，按 {key} 查看。"),
@@ -289,4 +288,5 @@ WORDS: Words = {
         "Select something stored, a request or an audit row first.",
         "请先选中已存内容、请求或审计记录。",
     ),
+    "outcome_withdrawn": ("withdrawn", "已撤回"),
 }

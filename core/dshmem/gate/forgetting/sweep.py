@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from dshmem.domain.audit import AuditKind, AuditRow, Kept, Rejected
+from dshmem.domain.audit import AuditKind, AuditRow, Kept
 from dshmem.domain.drafts import DraftKind, DraftSubject, KeptDraft
 from dshmem.domain.files import PERSONA, TOP_FILES, Change, id_of, kind_of
 from dshmem.domain.forgetting import Trace, TraceKind
@@ -61,8 +61,7 @@ class Sweep:
         subject = self._subject
         if isinstance(subject, AuditRow):
             self._request_ids.add(subject.request)
-            if isinstance(subject.side_effect, Rejected):
-                subject = subject.side_effect.request
+            subject = subject.rejected_request or subject
         if isinstance(subject, Request):
             self._request_ids.add(subject.id)
             steps = (step for step in subject.intent.steps if isinstance(step, TextStep))
@@ -73,13 +72,13 @@ class Sweep:
         return request.id in self._request_ids or not targets.isdisjoint(self._ids)
 
     def _tells_of_it(self, row: AuditRow) -> bool:
-        if row.files or not (row.text or row.side_effect):
+        if row.files or not (row.text or row.detail):
             return False
         if row == self._subject or row.item in self._ids or row.request in self._request_ids:
             return True
-        if not isinstance(row.side_effect, Rejected):
+        request = row.rejected_request
+        if request is None:
             return False
-        request = row.side_effect.request
         # The very same text, asked for and refused, has nothing of its own to lose.
         same_text = request.wording and request.wording.text in self.texts
         return bool(same_text) or self._is_about_it(request)
@@ -197,8 +196,8 @@ def _telling_only_of(row: AuditRow, changes: list[Change]) -> AuditRow:
     if row.action == Action.IMPORT:
         return row  # which only counts what it brought
     if not changes:
-        side_effect = row.side_effect if isinstance(row.side_effect, Kept) else None
-        return replace(row, text="", item="", reason="", unreviewed=False, side_effect=side_effect)
+        side_effect = row.detail if isinstance(row.detail, Kept) else None
+        return replace(row, text="", item="", reason="", unreviewed=False, detail=side_effect)
     if row.action == Action.EXTERNAL:
         return replace(row, text=outside_edit_text(changes), item=changes[0].path)
     return described(row, changes)

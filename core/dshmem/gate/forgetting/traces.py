@@ -1,6 +1,6 @@
 """How each thing that holds text is listed before a forget."""
 
-from dshmem.domain.audit import AuditKind, AuditRow, Rejected
+from dshmem.domain.audit import AuditKind, AuditRow
 from dshmem.domain.drafts import KeptDraft
 from dshmem.domain.forgetting import Trace, TraceKind
 from dshmem.domain.request import Request
@@ -21,7 +21,7 @@ def trace_of_request(request: Request) -> Trace:
 
 def trace_of_row(row: AuditRow) -> Trace:
     kind = TraceKind.REFUSED if row.kind is AuditKind.REFUSED else TraceKind.LOGGED
-    text = row.side_effect.request.summary if isinstance(row.side_effect, Rejected) else row.text
+    text = row.rejected_request.summary if row.rejected_request else row.text
     return Trace(kind, row.request or f"#{row.seq}", text)
 
 

@@ -50,20 +50,20 @@ def _load(columns: Sequence[Any]) -> AuditRow:
         undone=bool(undone),
         reason=reason,
         text=text,
-        side_effect=_SIDE_EFFECT.decode(detail) if detail else None,
+        detail=_SIDE_EFFECT.decode(detail) if detail else None,
     )
 
 
 def _columns(row: AuditRow) -> Json:
     columns = msgspec.structs.asdict(row)
-    for name in ("seq", "layer", "side_effect"):
+    for name in ("seq", "layer", "detail"):
         del columns[name]
     return columns | {
         "ts": row.ts or times.now(),
         "track": row.layer.track if row.layer else "",
         "scope": row.layer.scope if row.layer else "",
         "via": row.via or "",
-        "detail": msgspec.json.encode(row.side_effect).decode() if row.side_effect else "",
+        "detail": msgspec.json.encode(row.detail).decode() if row.detail else "",
     }
 
 

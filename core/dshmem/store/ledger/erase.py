@@ -30,7 +30,7 @@ def erase_from_ledger(ledger: Ledger, erasure: Erasure) -> None:
             row.item,
             row.reason,
             row.unreviewed,
-            bool(row.side_effect),
+            bool(row.detail),
             row.seq,
         )
     for item_id in erasure.item_ids:
