@@ -3,5 +3,5 @@
 from dshmem.errors import DshmemError
 from dshmem.memory import Memory
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["DshmemError", "Memory"]
