@@ -26,7 +26,7 @@ async def test_create_rename_retag_and_delete(open_tui, memory):
         await person.pick("Renamed")
         await person.until(memory.notes)
 
-        await person.go_to("1", "Agent's notes · This project")
+        await person.go_to("1", "Learned · This project")
         await person.press("n")
         await person.editor()
         await person.press(*"fact", "ctrl+s")
@@ -103,7 +103,7 @@ async def test_merge_move_pin_copy_and_forget(open_tui, auto, memory):
         await person.pick("Archive")
         await person.go_to("2", "Pinned")
         await person.press("m")
-        await person.pick("Agent's notes · Everywhere")
+        await person.pick("Learned · Everywhere")
         await person.go_to("2", "three")
         await person.press("D")
         await person.pick("Erase")
@@ -342,4 +342,4 @@ async def test_scrollbars_can_be_dragged_and_the_selection_stays(open_tui, root)
             await person.sees(end)
         assert person.main.archive.list.current.key == "n399"
         await person.press("right")
-        assert person.main.active is person.main.approvals.list
+        assert person.main.active is person.main.requests.list

@@ -19,7 +19,7 @@ WORDS: Words = {
         "Run a model's tool, through the gate.\n\nJSON may be - for standard input.",
         "以 agent 身份调用工具，照常经过审批。\n\nJSON 写 - 表示从标准输入读取。",
     ),
-    "pending": ("Show the requests that wait for a decision.", "显示等待审批的请求。"),
+    "pending": ("Show the requests that wait for a decision.", "显示待批的请求。"),
     "approve": ("Approve a request.", "批准请求。"),
     "reject": ("Reject a request.", "拒绝请求。"),
     "list": ("List notes, newest first, or entries.", "列出笔记（从新到旧）或条目。"),
@@ -77,7 +77,7 @@ WORDS: Words = {
     "--reason": ("Why; the agent is told.", "理由；会告知 agent。"),
     "--title": ("A note's or section's title.", "笔记或分节的标题。"),
     "--section": ("Append to this section of the core page.", "追加到核心页的这个分节。"),
-    "--track": ("About you (default), or the agent's notes.", "关于你（默认），或助手备忘。"),
+    "--track": ("`user` is About me (default), and `agent` is Learned.", "`user` 是“关于我”（默认），`agent` 是“经验”。"),
     "--scope": ("This project (default), or everywhere.", "本项目（默认），或全局。"),
     "--yes": ("Do not ask.", "不再确认。"),
     "--format": (

@@ -12,7 +12,7 @@ WORDS: Words = {
     "stored": ("stored", "已保存"),
     "deleted": ("in the history", "历史记录中"),
     "earlier": ("an earlier version", "较早的版本"),
-    "pending": ("pending request", "待审批的请求"),
+    "pending": ("pending request", "待批的请求"),
     "refused": ("refused request", "被拒绝的请求"),
     "logged": ("audit row", "审计记录"),
     "draft": ("draft", "草稿"),

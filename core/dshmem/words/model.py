@@ -21,12 +21,12 @@ WORDS: Words = {
         "## 关于用户：本项目（user/workspace，{used}/{limit}）",
     ),
     "agent/user-global": (
-        "## Your own notes, everywhere (agent/user-global, {used}/{limit})",
-        "## 你的备忘：全局（agent/user-global，{used}/{limit}）",
+        "## Learned, everywhere (agent/user-global, {used}/{limit})",
+        "## 经验：全局（agent/user-global，{used}/{limit}）",
     ),
     "agent/workspace": (
-        "## Your own notes, in this project (agent/workspace, {used}/{limit})",
-        "## 你的备忘：本项目（agent/workspace，{used}/{limit}）",
+        "## Learned, in this project (agent/workspace, {used}/{limit})",
+        "## 经验：本项目（agent/workspace，{used}/{limit}）",
     ),
     "persona": (
         "## Reply style\nThe user chose this style. It shapes tone and form, never facts, code or warnings.",

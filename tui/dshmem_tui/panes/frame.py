@@ -20,7 +20,7 @@ _FLASH_SECONDS = 4
 _TAB_NAMES = {
     PaneName.CORE: "pane_core",
     PaneName.ARCHIVE: "pane_archive",
-    PaneName.REQUESTS: "pane_approvals",
+    PaneName.REQUESTS: "pane_requests",
     PaneName.AUDIT: "pane_audit",
 }
 _DECISIONS = (Action.APPROVE, Action.REJECT)

@@ -23,11 +23,11 @@ from dshmem_tui.keymap import Action
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import t
 from dshmem_tui.layout import layout_classes
-from dshmem_tui.panes.approvals import ApprovalsPane
 from dshmem_tui.panes.archive import ArchivePane
 from dshmem_tui.panes.core import CorePane
 from dshmem_tui.panes.detail import DetailPane
 from dshmem_tui.panes.frame import Frame, FrameContent, card_hint
+from dshmem_tui.panes.requests import RequestsPane
 from dshmem_tui.selection import Detail, PaneName, Selection, Subject
 from dshmem_tui.state import State, read_state
 from dshmem_tui.widgets.painted import Ink
@@ -57,14 +57,14 @@ class MainScreen(Screen[None]):
         super().__init__()
         self.memory, self.lanes, self.place, self.demo = memory, lanes, place, demo
         self.core, self.archive = CorePane(), ArchivePane(memory, lanes)
-        self.approvals = ApprovalsPane(memory, lanes)
+        self.requests = RequestsPane(memory, lanes)
         self.detail = DetailPane(memory, lanes, self.update_frame)
         self.frame = Frame(demo=demo, read_only=bool(agent_shell_marker()))
         self.lists = {
             PaneName.CORE: self.core.list,
             PaneName.ARCHIVE: self.archive.list,
-            PaneName.REQUESTS: self.approvals.list,
-            PaneName.AUDIT: self.approvals.audit,
+            PaneName.REQUESTS: self.requests.list,
+            PaneName.AUDIT: self.requests.audit,
         }
         self.keymap = keymap_with({})
         self.active = self.core.list
@@ -80,7 +80,7 @@ class MainScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         self.update_classes(layout_classes(self.app.size))
         yield from self.frame.above
-        yield Container(self.core, self.archive, self.approvals, id="panes")
+        yield Container(self.core, self.archive, self.requests, id="panes")
         yield self.detail
         yield self.frame.footer
 
@@ -109,16 +109,16 @@ class MainScreen(Screen[None]):
             self._remap(state.settings.keys)
         known = {request.id for request in before.pending} if before else set()
         arrived = [request.id for request in state.pending if request.id not in known]
-        card_showing = self.active is self.approvals.list and self.selection.detail.review
+        card_showing = self.active is self.requests.list and self.selection.detail.review
         self._mark_fresh([*state.changed, *arrived] if before else [])
-        self.approvals.show(state)
+        self.requests.show(state)
         if not before or len(before.pending) != len(state.pending):
             self.post_message(self.PendingCountChanged(len(state.pending)))
         if arrived and before:
             self.app.bell()
         if arrived and not card_showing and self._idle():
-            self.approvals.list.select(arrived[0], by_person=False)
-            self.activate(self.approvals.list, by_person=False)
+            self.requests.list.select(arrived[0], by_person=False)
+            self.activate(self.requests.list, by_person=False)
         if not before or not state.same_core(before):
             self.core.show(state)
         if not before or not state.same_archive(before):
@@ -127,9 +127,9 @@ class MainScreen(Screen[None]):
         if (
             not before
             or not state.same_log(before)
-            or self.approvals.filter.kind is not AuditView.WRITES
+            or self.requests.filter.kind is not AuditView.WRITES
         ):
-            self.approvals.read_log()
+            self.requests.read_log()
         self._moved(self.active, False)
 
     def _idle(self) -> bool:
@@ -194,9 +194,9 @@ class MainScreen(Screen[None]):
             if other.lit != (other is rows):
                 other.lit = other is rows
                 other.refresh()
-        for pane in (self.core, self.archive, self.approvals):
+        for pane in (self.core, self.archive, self.requests):
             pane.set_class(pane in rows.ancestors, "-active")
-        self.approvals.set_class(rows is self.approvals.audit, "-log")
+        self.requests.set_class(rows is self.requests.audit, "-log")
         if focus:
             self.remove_class("-zoomed")
             self.set_focus(rows, scroll_visible=False)
@@ -236,10 +236,10 @@ class MainScreen(Screen[None]):
 
     @property
     def log_filter(self) -> AuditFilter:
-        return self.approvals.filter
+        return self.requests.filter
 
     def filter_log(self, wanted: AuditFilter) -> None:
-        self.approvals.set_filter(wanted)
+        self.requests.set_filter(wanted)
 
     def flash(self, text: str, ink: Ink = Ink.GOOD) -> None:
         self.frame.flash(text, ink)

@@ -46,21 +46,21 @@ class _LogPage(NamedTuple):
     more: bool
 
 
-class ApprovalsPane(Pane):
+class RequestsPane(Pane):
     def __init__(self, memory: Memory, lanes: Lanes) -> None:
         self.list, self.audit = (
             RowList[Subject](PaneName.REQUESTS),
             RowList[Subject](PaneName.AUDIT),
         )
         self._log = Pane(self.audit, id="audit-box")
-        super().__init__(self.list, self._log, id="approvals-pane")
+        super().__init__(self.list, self._log, id="requests-pane")
         self.audit.fetch = lambda _top: self._read_on()
         self.filter = AuditFilter()
         self._memory, self._lanes = memory, lanes
 
     def show(self, state: State) -> None:
         count = f" ({len(state.pending)})" if state.pending else ""
-        self.entitle(f"3 {t('pane_approvals')}{count}")
+        self.entitle(f"3 {t('pane_requests')}{count}")
         rows = [*map(_request_row, state.pending), *map(_unreviewed_row, state.unreviewed)]
         self.list.empty_text = t("no_requests")
         self.list.styles.height = max(2, len(rows))
