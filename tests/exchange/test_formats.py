@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from dshmem import Memory
 from dshmem.domain.audit import AuditFilter
 from dshmem.domain.intent import Intent, set_persona
-from dshmem.domain.kinds import Layer
+from dshmem.domain.kinds import Layer, Scope
 from dshmem.domain.moves import added_to
 from dshmem.domain.place import Place
 from dshmem.domain.records import Preset
@@ -284,7 +284,7 @@ def test_each_export_reads_back(auto, memory, project, tmp_path, name):
         assert Agent(second).texts == texts
 
 
-items = st.tuples(st.sampled_from([*Layer, None]), bodies, titles, tag_lists)
+items = st.tuples(st.sampled_from([*Layer, *Scope]), bodies, titles, tag_lists)
 
 
 @settings(max_examples=40)

@@ -165,7 +165,7 @@ def test_another_projects_note_is_not_already_here(memory, project, tmp_path):
     write(project / "CLAUDE.md", "## Long\n" + "x" * 3000)
     dshmem("import", "CLAUDE.md")
     dshmem("import", "CLAUDE.md", "--workspace", tmp_path / "other")
-    assert len({note.workspace for note in memory.notes()}) == 2
+    assert len({note.place.workspace for note in memory.notes()}) == 2
 
 
 def test_includes_are_followed_inside_the_project(project):
@@ -295,7 +295,7 @@ def test_what_changed_since_a_backup_stays_in_its_project(auto, memory, project,
         write(file, file.read_text("utf-8") + "Changed.")
     assert fates(dshmem_json("import", backup, cwd=tmp_path)).count("differs") == 3
     copies = [note for note in memory.notes() if note.title.startswith("From a backup")]
-    homes = {memory.read(note.id).text[:8]: note.workspace for note in copies}
+    homes = {memory.read(note.id).text[:8]: note.place.workspace for note in copies}
     assert homes == {"Port is ": locate().workspace, "By hand.": locate().workspace, "x" * 8: ""}
     assert dshmem_json("import", backup)["status"] == "unchanged"
 
