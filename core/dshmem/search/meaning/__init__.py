@@ -1,0 +1,1 @@
+"""Search by meaning. `model` and `documents` are light; the rest imports numpy."""
