@@ -1,0 +1,143 @@
+"""Makes the vectors that are missing: newest first, and in one process at a time."""
+
+import hashlib
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+from filelock import Timeout
+
+from dshmem.errors import DshmemError
+from dshmem.search.meaning import ordinary
+from dshmem.search.meaning.arrays import EMBEDDING, Records, dot_rows
+from dshmem.search.meaning.documents import Document, Listing
+from dshmem.search.meaning.encoder import Encoder
+from dshmem.search.meaning.model import ModelState, Progress
+from dshmem.search.meaning.passages import Passage, passages
+from dshmem.search.meaning.table import Table, TableReader
+from dshmem.search.meaning.vector_file import RECORD, VectorFile
+
+Read = Callable[[str], Document | None]
+
+_BATCH = 32  # passages; a kill loses no more, and a new note waits for no more
+_TURN_SECONDS = 0.2  # between looks at whether another process is still at it
+_RETRY_SECONDS = 10.0  # between looks for a model that another process may have fetched
+_STALE_ROWS = 500  # fewer are not worth a rewrite
+
+
+class _Piece(NamedTuple):
+    key: bytes
+    passage: Passage
+    is_last: bool
+
+
+class Filler:
+    def __init__(self, file: VectorFile, tables: TableReader, encoder: Encoder, read: Read) -> None:
+        self._file, self._tables, self._encoder, self._read = file, tables, encoder, read
+        self.listings: Sequence[Listing] = ()
+        self._wanted = threading.Event()
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._keep_filled, name="dshmem-fill", daemon=True)
+
+    def start(self) -> None:
+        if self._thread.ident is None:
+            self._thread.start()
+
+    def wake(self) -> None:
+        self._wanted.set()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._wanted.set()
+
+    def join(self) -> None:
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def live_keys(self) -> set[bytes]:
+        return {ordinary.sample().key, *(listing.key for listing in self.listings)}
+
+    def missing(self, table: Table) -> list[Listing]:
+        wanted = {item.key: item for item in self.listings if item.key not in table.whole}
+        newest_first = sorted(wanted.values(), key=attrgetter("updated"), reverse=True)
+        sample = ordinary.sample().listing
+        return newest_first if sample.key in table.whole else [sample, *newest_first]
+
+    def fill(self, progress: Progress, seconds: float | None) -> None:
+        """Returns when nothing that can be read is missing, or after about that many seconds."""
+        deadline = None if seconds is None else time.monotonic() + seconds
+
+        def go_on() -> bool:
+            table = self._tables.current()
+            listings = self.listings
+            progress(sum(listing.key in table.whole for listing in listings), len(listings))
+            return not self._stopped.is_set() and (deadline is None or time.monotonic() < deadline)
+
+        while self.listings and self.missing(self._tables.current()) and go_on():
+            with suppress(Timeout), self._file.lock("filling").acquire(_TURN_SECONDS):
+                while self._add_batch() and go_on():
+                    pass
+                self._drop_stale()
+                break
+        go_on()
+
+    def _keep_filled(self) -> None:
+        while not self._stopped.is_set():
+            self._wanted.clear()
+            if self._encoder.model.state is ModelState.READY:
+                with suppress(DshmemError, OSError):  # words serve until the next try
+                    self.fill(lambda done, total: None, None)
+            self._wanted.wait(_RETRY_SECONDS)
+
+    def _add_batch(self) -> bool:
+        # The table is older than the reads, so an erase after a read makes the append fail.
+        table = self._tables.current()
+        pieces = list(islice(self._missing_pieces(table), _BATCH))
+        if pieces:
+            self._file.append(self._records(pieces, table), table.position.generation)
+        return bool(pieces)
+
+    def _missing_pieces(self, table: Table) -> Iterator[_Piece]:
+        for listing in self.missing(table):
+            if listing.key == ordinary.sample().key:
+                found = ordinary.sample_passages()
+            elif (document := self._read(listing.id)) and document.key == listing.key:
+                found = passages(document)
+            else:
+                continue  # changed or gone since it was listed
+            made = min(len(table.rows_of(listing.key)), len(found) - 1)
+            for at in range(made, len(found)):
+                yield _Piece(listing.key, found[at], at == len(found) - 1)
+
+    def _records(self, pieces: Sequence[_Piece], table: Table) -> Records:
+        """An edit to a long note costs only the passages that it changed."""
+        records = np.zeros(len(pieces), RECORD)
+        known = np.ascontiguousarray(table.records["wording"])
+        fresh = []
+        for row, (key, passage, is_last) in enumerate(pieces):
+            digest = hashlib.sha256(passage.wording.encode(errors="replace")).digest()
+            wording = np.frombuffer(digest, np.uint64, 1)[0]
+            same = np.flatnonzero(known == wording)
+            vector = table.records["vector"][same[0]] if len(same) else 0
+            records[row] = (key, wording, *passage.span, is_last, 0, vector)
+            if not len(same):
+                fresh.append(row)
+        if fresh:
+            answer = self._encoder.passages([pieces[row].passage.wording for row in fresh])
+            vectors = np.frombuffer(answer, EMBEDDING)["vector"]
+            largest = np.abs(vectors).max(axis=1, keepdims=True)
+            records["vector"][fresh] = np.rint(vectors * 127 / largest)
+        rounded = records["vector"].astype(np.float32)
+        records["scale"] = 1 / np.sqrt(np.maximum(dot_rows(rounded, rounded), 1))
+        return records
+
+    def _drop_stale(self) -> None:
+        table, live = self._tables.current(), self.live_keys()
+        stale = [slot for key, slot in table.slots.items() if key not in live]
+        if table.passage_counts[stale].sum() > max(_STALE_ROWS, len(table.records) // 4):
+            self._file.keep_only(live)

@@ -1,0 +1,74 @@
+"""How near one query is to every document."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from dshmem.search.meaning.arrays import Floats, Places, Records, dot_rows
+from dshmem.search.meaning.documents import Listing
+from dshmem.search.meaning.ordinary import Ordinary
+from dshmem.search.meaning.passages import Span
+from dshmem.search.meaning.table import Table
+
+_LONG = 30  # passages; past this, length is held against a note no further
+
+
+class Layout:
+    """Lines the table's slots up with the listings, once for all the queries that they serve."""
+
+    def __init__(self, listings: Sequence[Listing], table: Table, ordinary: Ordinary) -> None:
+        self.listings, self.table, self.ordinary = listings, table, ordinary
+        slots = (table.slots.get(listing.key, -1) for listing in listings)
+        self._slots: Places = np.fromiter(slots, np.intp, len(listings))
+        self.has_vectors = self._slots >= 0
+        self.passage_counts = np.where(self.has_vectors, table.passage_counts[self._slots], 1)
+        self.log_lengths: Floats = np.log(self.passage_counts.clip(max=_LONG), dtype=np.float32)
+
+    def best_by_document(self, by_row: Floats) -> Floats:
+        return np.where(self.has_vectors, self.table.best_by_slot(by_row)[self._slots], 0)
+
+    @cached_property
+    def typicality(self) -> Floats:
+        """How near each passage is to the store as a whole, and so to any query about it."""
+        typical = self.table.typical(self._slots[self.has_vectors])
+        return self.table.products(self.ordinary.particular(typical))
+
+
+class Match(NamedTuple):
+    span: Span  # empty where the hints won, or the title of a document with no text
+    cosine: float
+
+
+class Nearness:
+    """Arrays are in the order of the listings.
+
+    A score is the product of the particular part of the query with a document's nearest passage:
+    about 0.05 for an unrelated one, 0.15 for one on the subject, and 0.3 or more for an answer.
+    """
+
+    def __init__(self, layout: Layout, embeddings: Records) -> None:
+        """There is an embedding for each part of the query, and the nearest part counts."""
+        self.layout = layout
+        self.vectors: Floats = embeddings["vector"]
+        self.surprise = float(embeddings["surprise"].min())
+        particular = map(layout.ordinary.particular, self.vectors)
+        self.by_row: Floats = np.max([*map(layout.table.products, particular)], axis=0)
+        self.scores = layout.best_by_document(self.by_row)
+
+    @cached_property
+    def ordinariness(self) -> float:
+        """The cosine with the nearest of the messages that need no memory."""
+        return min(map(self.layout.ordinary.nearest, self.vectors))
+
+    def match(self, place: int) -> Match | None:
+        """The passage that won, for the document at that place; None until it has vectors."""
+        table = self.layout.table
+        rows = table.rows_of(self.layout.listings[place].key)
+        if not len(rows):
+            return None
+        best = rows[[self.by_row[rows].argmax()]]
+        record = table.records[best[0]]
+        cosine = dot_rows(self.vectors, table.vectors(best)[0]).max()
+        return Match(Span(int(record["start"]), int(record["end"])), float(cosine))
