@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from dshmem import Memory
 from dshmem.system.shell import AGENT_SHELL_VARIABLES
 from tests.support.helpers import Agent, configure
+from tests.support.model import model, with_model  # noqa: F401
 
 settings.register_profile(
     "seeded",
@@ -37,6 +38,7 @@ def isolated(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path / "user"))
     monkeypatch.setenv("DSH_HOME", str(tmp_path / "dsh"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "user/.cache"))  # so there is no model
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.chdir(tmp_path / "project")
 

@@ -66,7 +66,7 @@ def search(bench):
     with Memory(bench.home) as memory:
 
         def uncached(query):
-            memory._parts.archive._index.forget_terms()
+            memory._parts.retrieval.catalog.index.forget_terms()
             return timed(memory.search, query, 50)
 
         memory.search("load")

@@ -9,56 +9,67 @@ import argparse
 import random
 import tempfile
 from collections import Counter
-from contextlib import closing, contextmanager
-from dataclasses import replace
+from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
-
+from dshmem import Memory
+from dshmem.domain.place import Place
+from dshmem.domain.recall import Certainty
+from dshmem.domain.records import NoteInfo
 from dshmem.search.meaning.documents import Document
-from dshmem.search.meaning.encoder import Encoder
-from dshmem.search.meaning.fusion import fuse
-from dshmem.search.meaning.index import MeaningIndex
 from dshmem.search.meaning.model import Model
-from dshmem.search.meaning.recall import Certainty, recall
+from dshmem.store.formats.notes import render_note
 from tests.bench import corpus, labelled
 from tests.bench.labelled import Labelled
-from tests.support.word_scores import WordIndex
+from tests.support.helpers import configure
 
 TOP = 8
 
 
 class Store:
-    def __init__(self, documents, index):
-        self._ids = [document.id for document in documents]
-        self._index, self._words = index, WordIndex(documents)
+    """The documents as notes of a real store, with the search and the recall that users get."""
+
+    def __init__(self, memory):
+        self._memory = memory
 
     def search(self, text, *, meaning):
-        words = self._words.scores(text)
-        if meaning:
-            places = fuse(words, self._index.nearness(text, wait=None)).best_first()
-        else:
-            places = [at for at in np.argsort(-words.scores, kind="stable") if words.scores[at]]
-        return [self._ids[place] for place in places[:TOP]]
+        return [hit.id for hit in self._memory.search(text, TOP, meaning=meaning, wait=False).hits]
 
-    def recall(self, text, *, meaning):
-        nearness = self._index.nearness(text, wait=None) if meaning else None
-        found = recall(self._words.scores(text), nearness, np.ones(len(self._ids), bool))
-        return {self._ids[note.place]: note.certainty for note in found}
+    def recall(self, text):
+        found = self._memory._parts.retrieval.recall(text, Place(), wait=None)
+        return {recollection.note.id: recollection.certainty for recollection in found}
+
+    def use_model(self, wanted):
+        configure(self._memory, "" if wanted else "search: {model: none}")
+        self._memory.settings()
 
 
 class Run:
-    def __init__(self, vectors, held_out):
-        self._vectors, self._held_out = vectors, held_out
+    def __init__(self, homes, held_out):
+        self._homes, self._held_out = homes, held_out
 
     @contextmanager
     def _store(self, documents, name):
-        by_id = {document.id: document for document in documents}
-        index = MeaningIndex(Encoder(Model.from_setting()), self._vectors / name, by_id.get)
-        with closing(index):
-            index.update([document.listing for document in documents])
-            index.fill()
-            yield Store(documents, index)
+        with Memory(self._homes / name) as memory:
+            for document in documents:
+                info = NoteInfo(
+                    document.id,
+                    "",
+                    document.title or "·",
+                    document.tags,
+                    1,
+                    1,
+                    Place(),
+                    "",
+                    document.hints,
+                )
+                (memory.root / f"notes/{document.id}.md").write_text(
+                    render_note(info, document.text), encoding="utf-8"
+                )
+            store = Store(memory)
+            store.use_model(True)
+            memory.embed()
+            yield store
 
     def search(self, name, sets):
         counts = Counter()
@@ -78,10 +89,12 @@ class Run:
         for at, documents in enumerate(stores):
             ids = {document.id for document in documents}
             with self._store(documents, f"{name} {at}") as store:
-                for group, questions in groups.items():
-                    for text, answers in questions:
-                        if not answers or answers & ids:
-                            counts[group] += _outcomes(store, text, answers)
+                for meaning in (True, False):
+                    store.use_model(meaning)
+                    for group, questions in groups.items():
+                        for text, answers in questions:
+                            if not answers or answers & ids:
+                                counts[group] += _outcomes(store.recall(text), answers, meaning)
         for group, count in counts.items():
             figures = "".join(
                 f"{count[meaning, 'text'] / count['asked']:>9.0%} /{count[meaning, 'any'] / count['asked']:>4.0%}"
@@ -93,14 +106,15 @@ class Run:
         return questions[self._held_out :: 2]
 
 
-def _outcomes(store, text, answers):
-    outcomes = Counter(asked=1)
-    for meaning in (False, True):
-        found = store.recall(text, meaning=meaning)
-        counted = [certainty for name, certainty in found.items() if name in answers or not answers]
-        outcomes[meaning, "text"] = int(Certainty.SURE in counted)
-        outcomes[meaning, "any"] = int(bool(counted))
-    return outcomes
+def _outcomes(found, answers, meaning):
+    counted = [certainty for name, certainty in found.items() if name in answers or not answers]
+    return Counter(
+        {
+            "asked": int(meaning),
+            (meaning, "text"): int(Certainty.SURE in counted),
+            (meaning, "any"): int(bool(counted)),
+        }
+    )
 
 
 def _generated(count):
@@ -148,7 +162,7 @@ def recall_figures(run, folder, held_out):
     run.recall("own, 5 notes", _split(own, 5), groups)
     run.recall("own, 16 notes", _split(own, 16), groups)
     run.recall(f"own, {len(own)} notes", [own], groups)
-    run.recall("own, without hints", [[replace(note, hints="") for note in own]], groups)
+    run.recall("own, without hints", [[note._replace(hints="") for note in own]], groups)
     run.recall("own, among 1,000 generated", [own + _generated(1000)], groups)
     if (folder / "sde-bench").exists():
         for name, conversations in (("decisions", False), ("conversations", True)):
@@ -167,7 +181,7 @@ def main():
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--sets", type=Path, metavar="FOLDER", help="where the public sets are")
-    parser.add_argument("--vectors", type=Path, help="keep the vectors here for the next run")
+    parser.add_argument("--homes", type=Path, help="keep the stores here for the next run")
     parser.add_argument("--only", choices=["search", "recall"])
     parser.add_argument(
         "--tuning", action="store_true", help="recall on the halves that were not held out"
@@ -176,7 +190,7 @@ def main():
     Model.from_setting().fetch()
     held_out = int(not options.tuning)
     with tempfile.TemporaryDirectory(prefix="dshmem-bench-") as scratch:
-        run, folder = Run(options.vectors or Path(scratch), held_out), options.sets or Path(scratch)
+        run, folder = Run(options.homes or Path(scratch), held_out), options.sets or Path(scratch)
         if options.only != "recall":
             search_figures(run, folder)
         if options.only != "search":

@@ -1,3 +1,5 @@
+import re
+from functools import partial
 from math import log
 
 import pytest
@@ -6,8 +8,9 @@ from hypothesis import strategies as st
 
 from dshmem.domain.snippets import spans
 from dshmem.search.index import Index
-from dshmem.search.terms import parse_query
-from tests.support.helpers import write_note
+from dshmem.search.terms import Reach, parse_query
+from dshmem.system.projects import locate
+from tests.support.helpers import dshmem, dshmem_json, fails, write_note
 
 
 def found(memory, query):
@@ -36,6 +39,68 @@ def test_found(memory, root, query, text):
     write_note(root, "wanted", "T", text)
     write_note(root, "other", "T", "unrelated")
     assert found(memory, query) == ["wanted"]
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "matches"),
+    [
+        ("we", "webhook", False),
+        ("we", "so we ship", True),
+        ("how we ship", "webhook", False),
+        ("ci logs", "a decision", False),
+        ("ci logs", "用CI构建", True),
+        ("blog depl", "deploying", True),
+        ("web", "webhook", True),
+    ],
+)
+def test_short_words_match_only_where_a_word_starts(memory, root, query, text, matches):
+    write_note(root, "note", "T", text)
+    assert bool(found(memory, query)) == matches
+
+
+def test_one_search_covers_every_kind_and_each_hit_can_be_read(memory, auto):
+    call = partial(memory.call, session="s")
+    call("memory", {"action": "add", "text": "The database is Postgres 15"})
+    call("memory_core", {"action": "append", "section": "Stack", "text": "Postgres and Redis"})
+    call("memory_write", {"title": "Tuning", "content": "Postgres needs more memory"})
+    hits = call("memory_search", {"query": "postgres"}).data["hits"]
+    assert sorted(hit["kind"] for hit in hits) == ["entry", "note", "section"]
+    for hit in hits:
+        assert hit["snippet"] == call("memory_read", {"id": hit["id"]}).data["content"]
+        assert hit["snippet"] == dshmem_json("read", hit["id"])["content"]
+    only = dshmem_json("search", "postgres", "--kind", "entry", "--words")
+    assert [hit["kind"] for hit in only["hits"]] == ["entry"]
+    assert [hit.title for hit in memory.search("").hits] == ["Tuning"]
+
+
+def test_a_model_is_told_how_many_entries_lie_elsewhere(memory, auto, tmp_path):
+    (other := tmp_path / "other").mkdir()
+    memory.call("memory", {"action": "add", "text": "Uses okapi"}, workspace=other)
+    result = memory.call("memory_search", {"query": "okapi"})
+    assert (result.data["total"], result.data["elsewhere"]) == (0, 1)
+    (hit,) = memory.call("memory_search", {"query": "okapi", "allProjects": True}).data["hits"]
+    with fails("ENTRY_NOT_FOUND"):
+        memory.call("memory_read", {"id": hit["id"]})
+
+
+def test_only_a_far_better_hit_of_another_project_goes_first(memory, auto, tmp_path):
+    (other := tmp_path / "other").mkdir()
+    note = {"title": "Rotate okapi keys", "content": "rotate okapi keys"}
+    memory.call("memory_write", note, workspace=other)
+    for number in range(9):
+        memory.call("memory_write", {"title": f"Own {number}", "content": "keys"})
+    assert memory.search("rotate okapi keys", here=locate()).hits[0].title == note["title"]
+    assert memory.search("keys", 10, here=locate()).hits[-1].title == note["title"]
+
+
+def test_hints_are_kept_shown_and_searched_but_are_no_tags(memory, agent):
+    note = {"title": "NTP", "content": "Run chronyc.", "hints": "otp rejected,\n动态口令错误"}
+    memory.call("memory_write", note)
+    assert "hints: otp rejected, 动态口令错误" in dshmem("pending")
+    dshmem("approve", memory.pending()[0].id)
+    (hit,) = memory.search("动态口令").hits
+    assert hit.item.hints == "otp rejected, 动态口令错误"
+    assert memory.search("", tag="otp").total == 0
 
 
 def test_a_question_is_not_drowned_by_common_words(memory, root):
@@ -68,10 +133,18 @@ def test_tags_filter_and_snippets_show_the_match(memory, root):
 def reference_scores(notes, query):
     """The ranking, written the slow and plain way."""
 
+    def occurrences(term, text):
+        words = f" {re.sub('[^a-z]', ' ', text)} "
+        match query.reach(term):
+            case Reach.WHOLE_WORD:
+                return words.count(f" {term} ")
+            case Reach.WORD_START:
+                return words.count(f" {term}")
+        return text.count(term)
+
     def points(term, title, tags, body):
-        return (
-            3 * (term in title) + 3 * any(term in tag for tag in tags) + min(body.count(term), 50)
-        )
+        in_tags = any(occurrences(term, tag) for tag in tags)
+        return 3 * bool(occurrences(term, title)) + 3 * in_tags + min(occurrences(term, body), 50)
 
     columns = [[points(term, *note) for note in notes] for term in query.terms]
     if query.phrase:
@@ -111,7 +184,7 @@ notes = st.tuples(texts, st.lists(words, max_size=2), texts)
 def test_the_engine_agrees_with_a_plain_scorer(stored, typed, edited, first):
     def row(at, note):
         title, tags, body = note
-        return at, str(at), title.encode(), "\n".join(["", *tags, ""]).encode(), body.encode()
+        return at, str(at), title.encode(), "\n".join(["", *tags, ""]).encode(), body.encode(), None
 
     index = Index(row(at, note) for at, note in enumerate(stored))
     query = parse_query(" ".join(typed), index.tag_pattern)
@@ -122,4 +195,4 @@ def test_the_engine_agrees_with_a_plain_scorer(stored, typed, edited, first):
     ranking, expected = index.rank(query), sorted(filter(any, scores), reverse=True)
     assert ranking.total == len(expected)
     for count in (first, 99):
-        assert [scores[int(path)] for path in ranking.best(count)] == expected[:count]
+        assert [scores[ranked.place] for ranked in ranking.best(count)] == expected[:count]

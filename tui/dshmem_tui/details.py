@@ -131,6 +131,7 @@ def audit_detail(memory: Memory, row: AuditRow, path: str | None = None) -> Deta
 
 def _note(hit: Hit) -> Detail:
     info, needles = hit.info, hit.query.needles
+    assert info
     lines = hit.text.split("\n")
     # Marking is for the part that is read; a megabyte of it would hold up the next key.
     paragraphs = [

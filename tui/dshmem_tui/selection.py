@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from dshmem.domain.audit import AuditRow
 from dshmem.domain.files import PERSONA, Problem
-from dshmem.domain.items import Item, of_entry, of_note
+from dshmem.domain.items import Item, of_entry
 from dshmem.domain.kinds import Layer
 from dshmem.domain.page import PAGE_INTRO
-from dshmem.domain.records import Entry, Note, Persona
+from dshmem.domain.records import Entry, Persona
 from dshmem.domain.request import Request, Review, Similar
 from dshmem.domain.steps import Addition
 from dshmem.domain.usage import Usage
@@ -99,7 +99,7 @@ def stored_item(subject: Subject | None) -> Item | None:
         case StoredEntry(entry):
             return of_entry(entry)
         case FoundNote(hit):
-            return of_note(Note(hit.info, hit.text))
+            return hit.item
     return None
 
 

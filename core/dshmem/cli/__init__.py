@@ -4,10 +4,10 @@ import gc
 import io
 import sys
 
-from dshmem.cli import deciding, editing, exchanging, reading, setup
+from dshmem.cli import deciding, editing, exchanging, indexing, reading, setup
 from dshmem.cli.base import root
 
-__all__ = ["deciding", "editing", "exchanging", "main", "reading", "root", "setup"]
+__all__ = ["deciding", "editing", "exchanging", "indexing", "main", "reading", "root", "setup"]
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Commands that only read."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from typing import TypeVar
 
 import click
 
@@ -15,22 +16,25 @@ from dshmem.cli.base import (
     show,
     show_json,
     show_lines,
+    words,
     workspace_option,
 )
 from dshmem.domain.audit import AuditFilter, AuditKind, AuditView
 from dshmem.domain.diff import as_text
 from dshmem.domain.note_line import note_line
-from dshmem.domain.place import Place
-from dshmem.domain.records import NoteInfo
-from dshmem.domain.text import fold
-from dshmem.memory.door import Memory
+from dshmem.domain.records import Entry, NoteInfo
+from dshmem.memory import HitKind, Memory, hit_line
 from dshmem.rendering import listings
 from dshmem.system.projects import locate
 
+Tagged = TypeVar("Tagged", Entry, NoteInfo)
 
-def _note_lines(memory: Memory, here: Place) -> Callable[[NoteInfo], str]:
-    say, sees = memory.speaker(), memory.note_filter(here)
-    return lambda note: note_line(note, say, foreign=not sees(note.place), dated=True)
+
+def _tagged(memory: Memory, items: list[Tagged], tag: str, kind: HitKind) -> list[Tagged]:
+    if not tag:
+        return items
+    keys = {hit.key for hit in memory.search("", len(items), tag, kinds=[kind]).hits}
+    return [item for item in items if item.path in keys]
 
 
 @command("list", "list --tag deploy", "list --entries --json")
@@ -40,35 +44,47 @@ def _note_lines(memory: Memory, here: Place) -> Callable[[NoteInfo], str]:
 @json_option
 def list_(tag: str, entries: bool, limit: int | None, as_json: bool) -> None:
     memory, here = open_memory(), locate()
-    wanted = {fold(tag.strip()), fold(tag.strip()).removeprefix("#")}
+    lines: Iterable[str]
     if entries:
-        found = [e for e in memory.entries() if not tag or wanted & set(map(fold, e.tags))][:limit]
+        found = _tagged(memory, memory.entries(), tag, HitKind.ENTRY)[:limit]
         rows, lines = (e.to_json() for e in found), map(listings.entry_line, found)
     else:
-        notes = [n for n in memory.notes(here) if not tag or wanted & set(map(fold, n.tags))][
-            :limit
-        ]
+        notes = _tagged(memory, memory.notes(here), tag, HitKind.NOTE)[:limit]
+        say, sees = memory.speaker(), memory.note_filter(here)
         rows = (note.to_json() for note in notes)
-        lines = map(_note_lines(memory, here), notes)
+        lines = (note_line(n, say, foreign=not sees(n.place), dated=True) for n in notes)
     show_json(list(rows)) if as_json else show_lines(lines, memory)
 
 
-@command("search", "search deploy blog", "search '#ops 部署' --limit 20 --json")
+@command("search", "search deploy the blog", "search '#ops 部署' --kind note --limit 20 --json")
 @click.argument("query", nargs=-1, required=True)
+@click.option("--kind", type=choice_of(HitKind), help=words("cli.search.--kind"))
+@option("words", "words_only", is_flag=True)
 @limit_option
 @json_option
-def search(query: tuple[str, ...], limit: int | None, as_json: bool) -> None:
-    memory = open_memory()
-    results = memory.search(" ".join(query), 8 if limit is None else limit, here=locate())
+def search(
+    query: tuple[str, ...], kind: str | None, words_only: bool, limit: int | None, as_json: bool
+) -> None:
+    memory, here = open_memory(), locate()
+    results = memory.search(
+        " ".join(query),
+        8 if limit is None else limit,
+        here=here,
+        kinds=[HitKind(kind)] if kind else (),
+        meaning=not words_only,
+    )
     if as_json:
         return show_json(results.to_json())
-    line_of, say = _note_lines(memory, locate()), memory.speaker()
+    say, sees = memory.speaker(), memory.note_filter(here)
     heading = say(
         "model.hits" if results.total else "cli.no_hits",
         shown=len(results.hits),
         total=results.total,
     )
-    hits = (f"{line_of(hit.info)}\n  {hit.snippet}" for hit in results.hits)
+    hits = (
+        f"{hit_line(hit, say, foreign=not sees(hit.place))}\n  {hit.snippet}"
+        for hit in results.hits
+    )
     return show_lines([heading, *hits], memory)
 
 

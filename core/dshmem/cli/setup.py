@@ -3,13 +3,16 @@
 import sys
 
 from dshmem.cli.base import command, json_option, open_memory, show, show_json
+from dshmem.cli.indexing import offer_model
 
 
 @command("install", "install", "--home /srv/dsh install")
 def install() -> None:
     from dshmem.hosts.dsh.install import install
 
-    show("\n".join(install(open_memory())))
+    memory = open_memory()
+    show("\n".join(install(memory)))
+    offer_model(memory)
 
 
 @command("uninstall", "uninstall")

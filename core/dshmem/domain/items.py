@@ -19,6 +19,7 @@ class Item(NamedTuple):
     tags: tuple[str, ...] = ()
     layer: Layer | None = None
     place: Place = Place()
+    hints: str = ""
 
     @property
     def target(self) -> Target:
@@ -28,7 +29,8 @@ class Item(NamedTuple):
     def shown(self) -> str:
         heading = f"## {self.title}" if self.kind is Kind.CORE and self.title else self.title
         tags = " ".join(f"#{tag}" for tag in self.tags)
-        parts = (self.text, tags) if self.kind is Kind.ENTRY else (heading, tags, self.text)
+        hints = self.hints and f"hints: {self.hints}"  # as its file spells it
+        parts = (self.text, tags) if self.kind is Kind.ENTRY else (heading, tags, hints, self.text)
         return "\n".join(filter(None, parts))
 
     def where(self, say: Say) -> str:
@@ -126,6 +128,7 @@ def of_note(note: Note) -> Item:
         info.tags,
         None,
         info.place,
+        info.hints,
     )
 
 

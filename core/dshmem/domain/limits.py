@@ -10,6 +10,7 @@ from dshmem.errors import invalid
 
 MAX_TEXT_BYTES = 1_000_000
 MAX_TITLE_CHARS = 300
+MAX_HINT_CHARS = 500
 MAX_TAGS = 16
 MAX_TAG_CHARS = 32
 MAX_MATCHES = 20
@@ -44,6 +45,13 @@ def checked_title(value: object, name: str = "title") -> str:
     if len(title) > MAX_TITLE_CHARS:
         raise invalid("error.too_long", name=name, size=len(title), limit=MAX_TITLE_CHARS)
     return title
+
+
+def checked_hints(value: object) -> str:
+    hints = one_line(checked_text(value, "hints", may_be_empty=True))
+    if len(hints) > MAX_HINT_CHARS:
+        raise invalid("error.too_long", name="hints", size=len(hints), limit=MAX_HINT_CHARS)
+    return hints
 
 
 def is_tag(tag: str) -> bool:

@@ -58,6 +58,7 @@ class NoteInfo(NamedTuple):
     updated: int
     place: Place  # its project, or none for a note that applies everywhere
     session: str
+    hints: str = ""  # when it matters: symptoms, and other words for it
 
     def to_json(self) -> Json:
         return {

@@ -46,6 +46,7 @@ class AddNote(_Step, frozen=True, tag="add-note"):
     created: int | None = None
     updated: int | None = None
     front_matter: str = ""  # the lines that an imported note came with
+    hints: str = ""
 
 
 class EditNote(_Step, frozen=True, tag="edit-note"):
@@ -55,6 +56,7 @@ class EditNote(_Step, frozen=True, tag="edit-note"):
     tags: Tags | None = None
     base: str | None = None
     place: Place | None = None  # gives it to another project, or to everywhere
+    hints: str | None = None
 
 
 class RemoveNote(_Step, frozen=True, tag="remove-note"):
@@ -157,7 +159,9 @@ def added_item(step: Step | None) -> Item | None:
     """The note or entry that a step adds, as yet with no id."""
     match step:
         case AddNote():
-            return Item(Kind.NOTES, "", "", step.text, step.title, step.tags, None, step.place)
+            return Item(
+                Kind.NOTES, "", "", step.text, step.title, step.tags, None, step.place, step.hints
+            )
         case AddEntry():
             return Item(Kind.ENTRY, "", "", step.text, "", step.tags, step.layer, step.place)
     return None

@@ -12,7 +12,7 @@ from dshmem.domain.actor import Actor, Source
 from dshmem.domain.audit import AuditFilter, AuditRow
 from dshmem.domain.files import Problem
 from dshmem.domain.forgetting import ForgetPlan
-from dshmem.domain.items import DeletedItem, Effect, Item, OtherProject, of_note
+from dshmem.domain.items import DeletedItem, Effect, Item, OtherProject
 from dshmem.domain.limits import checked_string
 from dshmem.domain.outcome import Progress, Result
 from dshmem.domain.page import Page
@@ -29,8 +29,10 @@ from dshmem.memory.agent import Agent
 from dshmem.memory.parts import Access, Parts, fresh
 from dshmem.memory.person import Person
 from dshmem.prompting.block import build_block, newest_notes
-from dshmem.search.archive import Results
-from dshmem.search.likeness import most_like
+from dshmem.search.catalog import HitKind
+from dshmem.search.likeness import most_like, notes_like
+from dshmem.search.meaning.model import ModelState
+from dshmem.search.results import Results
 from dshmem.store.files.lock import Presence
 from dshmem.store.formats.parsing import effects_of
 from dshmem.store.lookup import deleted_notes, find_item, history_of, other_projects
@@ -41,8 +43,6 @@ if TYPE_CHECKING:
     from dshmem.exchange.incoming import Incoming
     from dshmem.exchange.plan import ImportPlan
     from dshmem.store.files.watching import Watcher
-
-_LIKENESS_QUERY = 40  # characters of a request, to find notes like it
 
 
 def find_home(home: StrPath | None = None) -> Path:
@@ -82,6 +82,7 @@ class Memory(Access):
         atexit.unregister(self.close)
         if self._watcher:
             self._watcher.stop()
+        self._parts.retrieval.meaning.close()
         self.presence.leave()
         with suppress(DshmemError):  # the index is derived, and the next process tries again
             self._store.guarded(self._store.write_index)
@@ -98,12 +99,26 @@ class Memory(Access):
         changed: Callable[[], None] = lambda: None,
         progress: Progress | None = None,
         failed: Callable[[DshmemError], None] | None = None,
+        *,
+        improved: Callable[[], None] = lambda: None,
     ) -> None:
-        """Follow the files until closed. The callbacks run on the watcher's thread."""
+        """Follow the files, and embed what is new, until closed. Callbacks run on other threads.
+
+        From now on no search waits for the model. `improved` says that one might now find more:
+        the model has loaded, or new vectors have come.
+        """
         from dshmem.store.files.watching import Watcher
 
-        self._watcher = Watcher(self._store, changed, progress, failed)
+        meaning = self._parts.retrieval.meaning
+
+        def on_change() -> None:
+            meaning.wake()
+            changed()
+
+        self._watcher = Watcher(self._store, on_change, progress, failed)
         self._watcher.start()
+        meaning.improved = improved
+        meaning.start()
 
     @property
     def writable(self) -> bool:
@@ -147,15 +162,20 @@ class Memory(Access):
         tag: str = "",
         *,
         here: Place | None = None,
+        kinds: Sequence[HitKind] = (),
+        meaning: bool = True,
         wait: bool = True,
     ) -> Results:
-        """Every project's notes, with those that a session `here` sees first.
+        """Sections, entries and notes of every project, with what a session `here` sees first.
 
-        Without `wait`, a watcher's first load is not waited for.
+        An empty query lists the notes. Without `wait`, a watcher's first load is not waited for.
         """
+        retrieval = self._parts.retrieval
+        if meaning and query.strip():
+            retrieval.meaning.warm()  # the model loads while the files are checked
         if wait:
             self._store.refresh_notes()
-        return self._parts.archive.search(query, max(limit, 0), tag, here)
+        return retrieval.search(query, max(limit, 0), tag, here, kinds=kinds, meaning=meaning)
 
     @fresh
     def notes(self, here: Place | None = None) -> list[NoteInfo]:
@@ -234,6 +254,33 @@ class Memory(Access):
 
         return plan_forget(self._store, reference)
 
+    # The embedding model
+
+    @fresh
+    def model_state(self, *, verify: bool = False) -> ModelState:
+        """With `verify` it reads every byte of the model."""
+        model = self._parts.retrieval.meaning.model
+        return model.verify() if verify else model.state
+
+    @fresh
+    def should_offer_model(self) -> bool:
+        return self.writable and self._parts.retrieval.meaning.should_offer()
+
+    @fresh
+    def record_model_offer(self) -> None:
+        self._parts.retrieval.meaning.record_offer()
+
+    @fresh
+    def fetch_model(self, progress: Progress = lambda done, total: None) -> None:
+        """The only call that uses the network. Progress is in bytes, and may raise to stop it."""
+        self._parts.retrieval.meaning.fetch(progress)
+
+    @fresh
+    def embed(self, progress: Progress = lambda done, total: None) -> int:
+        """Make the vectors that are missing, and return how many items that was for."""
+        self._store.refresh_notes()
+        return self._parts.retrieval.meaning.embed(progress)
+
     # The documented calls
 
     def call(
@@ -282,8 +329,7 @@ class Memory(Access):
     @fresh
     def card(self, request: Request) -> Card:
         """A request as it would apply now, and what is most like it, notes included."""
-        hits = self._parts.archive.search(request.summary[:_LIKENESS_QUERY], 5).hits
-        notes = [of_note(Note(hit.info, hit.text)) for hit in hits]
+        notes = notes_like(self._parts.retrieval, request)
         like = most_like(self._store.contents, request, self.pending(), notes)
         return Card(review(self._store, find_request(self._store, request.id)), like)
 

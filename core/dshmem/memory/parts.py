@@ -11,7 +11,7 @@ from dshmem.gate.gate import Gate
 from dshmem.prompting.reads import Reads
 from dshmem.prompting.sessions import Sessions
 from dshmem.prompting.tools import Tools
-from dshmem.search.archive import Archive
+from dshmem.search.retrieval import Retrieval
 from dshmem.store.store import Store
 from dshmem.words import Say, say
 
@@ -23,9 +23,9 @@ class Parts:
     def __init__(self, home: Path) -> None:
         self.store = store = Store(home)
         self.gate = Gate(store)
-        self.archive = Archive(store)
+        self.retrieval = Retrieval(store)
         self.sessions = Sessions(store)
-        self.reads = Reads(store, self.archive)
+        self.reads = Reads(store, self.retrieval)
         self.tools = Tools(self.gate, self.reads)
 
 

@@ -6,12 +6,13 @@ from dshmem.domain import times
 from dshmem.domain.actor import Actor
 from dshmem.domain.audit import AuditKind, AuditRow, Verdict
 from dshmem.domain.intent import Action
+from dshmem.domain.items import Item, of_entry
 from dshmem.domain.limits import checked_text
 from dshmem.domain.note_line import note_line
 from dshmem.domain.outcome import EntryMatches, Result, Status
 from dshmem.domain.page import Section
 from dshmem.domain.place import Place
-from dshmem.domain.records import NoteInfo, describe_persona
+from dshmem.domain.records import Entry, describe_persona
 from dshmem.domain.screening import masked
 from dshmem.domain.sessions import History
 from dshmem.domain.snippets import snippet
@@ -19,7 +20,10 @@ from dshmem.domain.text import fold, indented
 from dshmem.errors import Json, invalid
 from dshmem.exchange.fragments import texts_for_model
 from dshmem.prompting.cut_page import has_read
-from dshmem.search.archive import Archive, Results
+from dshmem.search.catalog import HitKind
+from dshmem.search.hit_line import hit_line
+from dshmem.search.results import Hit, Results
+from dshmem.search.retrieval import Retrieval
 from dshmem.search.terms import checked_query
 from dshmem.store import marks
 from dshmem.store.store import Store
@@ -32,26 +36,46 @@ def _limit(arguments: Json, name: str, default: int, most: int) -> int:
     return min(arguments.get(name) or default, most)
 
 
-class Reads:
-    def __init__(self, store: Store, archive: Archive) -> None:
-        self._store, self._archive, self._say = store, archive, store.say
+def _holding_every_word(entries: list[Entry], text: str) -> list[Entry]:
+    words = fold(text).split()
+    holders = [
+        entry
+        for entry in entries
+        if all(map(fold(" ".join((entry.text, *entry.tags))).__contains__, words))
+    ]
+    return sorted(holders, key=lambda entry: (-entry.recall_count, -entry.updated))
 
-    def query(self, wanted: Json, actor: Actor, place: Place | None) -> EntryMatches:
-        """Entries by recall count, then recency. Each one returned counts a recall."""
+
+class Reads:
+    def __init__(self, store: Store, retrieval: Retrieval) -> None:
+        self._store, self._retrieval, self._say = store, retrieval, store.say
+
+    def query(
+        self, wanted: Json, actor: Actor, place: Place | None, *, literal: bool = True
+    ) -> EntryMatches:
+        """Each entry that is returned counts a recall.
+
+        Literal matches hold every word, and go by recall count, then recency, as the protocol has
+        it. Otherwise search finds and orders them.
+        """
         contents, text = self._store.contents, checked_query(wanted.get("text") or "")
-        # Every word, in any order, which includes every match of the whole text.
-        words = fold(text).split()
-        entries = [
-            entry
-            for entry in contents.entries(place)
-            if wanted.get("track") in (None, entry.layer.track)
-            and wanted.get("scope") in (None, entry.layer.scope)
-            and entry.place.preset in ("", wanted.get("preset", entry.place.preset))
-            and all(map(fold(" ".join((entry.text, *entry.tags))).__contains__, words))
-        ]
-        entries = sorted(
-            self._store.recalls.filled_in(entries), key=lambda e: (-e.recall_count, -e.updated)
+        entries = self._store.recalls.filled_in(
+            [
+                entry
+                for entry in contents.entries(place)
+                if wanted.get("track") in (None, entry.layer.track)
+                and wanted.get("scope") in (None, entry.layer.scope)
+                and entry.place.preset in ("", wanted.get("preset", entry.place.preset))
+            ]
         )
+        if literal or not text.strip() or not entries:
+            entries = _holding_every_word(entries, text)
+        else:
+            found = self._retrieval.search(
+                text, MAX_ENTRIES, here=place, only_here=True, kinds=[HitKind.ENTRY]
+            )
+            by_path = {entry.path: entry for entry in entries}
+            entries = [by_path[hit.key] for hit in found.hits if hit.key in by_path]
         shown = entries[
             : _limit(wanted, "limit", contents.settings().max_entries_per_query, MAX_ENTRIES)
         ]
@@ -72,9 +96,15 @@ class Reads:
         )
         return "\n".join([heading, *lines])
 
-    def _note_line(self, note: NoteInfo, actor: Actor) -> str:
-        foreign = not self._store.contents.note_filter(actor.place)(note.place)
-        return note_line(note, self._say, foreign=foreign, dated=True)
+    def _is_foreign(self, place: Place, actor: Actor) -> bool:
+        return not self._store.contents.note_filter(actor.place)(place)
+
+    def _hit_line(self, hit: Hit, actor: Actor) -> str:
+        return hit_line(hit, self._say, foreign=self._is_foreign(hit.place, actor))
+
+    def _entry_text(self, entry: Item) -> str:
+        neighbours = [e for e in self._store.contents.entries() if e.place == entry.place]
+        return texts_for_model(neighbours).get(entry.id, entry.text)
 
     def _entries_text(self, matches: EntryMatches, actor: Actor) -> str:
         texts = texts_for_model(self._store.contents.entries(actor.place))
@@ -85,13 +115,13 @@ class Reads:
         return self._counted("entries", lines, matches.total)
 
     def memory(self, arguments: Json, actor: Actor) -> Result:
-        matches = self.query(arguments, actor, actor.place)
+        matches = self.query(arguments, actor, actor.place, literal=False)
         return Result(Status.OK, self._entries_text(matches, actor), matches.to_json())
 
     def memory_recall(self, arguments: Json, actor: Actor, history: History | None) -> Result:
         query, settings = checked_text(arguments["query"], "query"), self._store.contents.settings()
         wanted = {"text": query, "limit": arguments.get("memoryLimit") or 10}
-        matches = self.query(wanted, actor, actor.place)
+        matches = self.query(wanted, actor, actor.place, literal=False)
         limit = _limit(arguments, "historyLimit", settings.history_limit, 100)
         sessions = history(query, limit) if history else []
         lines = []
@@ -113,7 +143,7 @@ class Reads:
 
     def _search(self, query: str, limit: int, arguments: Json, actor: Actor) -> Results:
         tag, only_here = arguments.get("tag", ""), not arguments.get("allProjects")
-        return self._archive.search(query, limit, tag, actor.place, only_here=only_here)
+        return self._retrieval.search(query, limit, tag, actor.place, only_here=only_here)
 
     def _listing(self, name: str, lines: list[str], results: Results, data: Json) -> Result:
         text = self._counted(name, lines, results.total)
@@ -125,22 +155,36 @@ class Reads:
         query = checked_text(arguments["query"], "query")
         results = self._search(query, _limit(arguments, "limit", 8, 30), arguments, actor)
         self._log_recall(actor, query)
-        lines = [f"{self._note_line(hit.info, actor)}\n  {hit.snippet}" for hit in results.hits]
-        return self._listing("hits", lines, results, results.to_json())
+        lines, data = [], results.to_json()
+        for hit, row in zip(results.hits, data["hits"], strict=True):
+            if hit.kind is HitKind.ENTRY:
+                row["snippet"] = self._entry_text(hit.item)
+            lines.append(f"{self._hit_line(hit, actor)}\n  {indented(row['snippet'])}")
+        return self._listing("hits", lines, results, data)
 
     def memory_list(self, arguments: Json, actor: Actor) -> Result:
         results = self._search("", _limit(arguments, "limit", 15, 100), arguments, actor)
-        lines = [self._note_line(hit.info, actor) for hit in results.hits]
-        notes = [hit.info.to_json() for hit in results.hits]
+        lines = [self._hit_line(hit, actor) for hit in results.hits]
+        notes = [hit.info.to_json() for hit in results.hits if hit.info]
         return self._listing("notes", lines, results, {"total": results.total, "notes": notes})
 
     def memory_read(self, arguments: Json, actor: Actor) -> Result:
         reference, contents = checked_text(arguments["id"], "id"), self._store.contents
-        start = arguments.get("offset", 0)
-        if reference.strip("# ") and (section := contents.page().find(reference.strip("# "))):
+        start, page = arguments.get("offset", 0), contents.page()
+        title = reference.strip("# ")
+        if title and (section := page.find(title) or page.keyed().get(reference)):
             return self._read_section(section, start, actor)
-        note = contents.note(reference, None if arguments.get("allProjects") else actor.place)
-        heading = self._note_line(note.info, actor).removeprefix("- ")
+        here = None if arguments.get("allProjects") else actor.place
+        entries = [entry for entry in contents.entries(here) if entry.id.startswith(reference)]
+        if len(entries) == 1 and not self._store.copies.notes.starting(reference, 1):
+            entry = entries[0]
+            heading, text = f"[{entry.id}] [{entry.layer}]", self._entry_text(of_entry(entry))
+            result = self._excerpt(heading, text, start, {"id": entry.id, "title": ""})
+            self._log_recall(actor, "", entry.id)
+            return result
+        note = contents.note(reference, here)
+        foreign = self._is_foreign(note.info.place, actor)
+        heading = note_line(note.info, self._say, foreign=foreign, dated=True).removeprefix("- ")
         result = self._excerpt(heading, note.text, start, note.info.to_json())
         self._log_recall(actor, "", note.info.id)
         return result

@@ -2,7 +2,7 @@
 
 from dshmem.domain.actor import Actor
 from dshmem.domain.intent import Action, Intent, set_persona
-from dshmem.domain.limits import checked_tags, checked_text, checked_title
+from dshmem.domain.limits import checked_hints, checked_tags, checked_text, checked_title
 from dshmem.domain.page import same_title
 from dshmem.domain.records import Preset
 from dshmem.domain.request import Request, Revision
@@ -27,7 +27,8 @@ def compose_call(store: Store, tool: Tool, arguments: Json, actor: Actor) -> Int
             text = checked_text(arguments["content"], "content")
             tags = checked_tags([tag for tag in arguments.get("tags", ()) if tag.strip()])
             place = scope_of(arguments, actor.place).home(actor.place)
-            return Intent.of(AddNote(title, text, tags, place))
+            hints = checked_hints(arguments.get("hints"))
+            return Intent.of(AddNote(title, text, tags, place, hints=hints))
         case Tool.DELETE:
             return _note_removal(store, arguments, actor)
     return _persona_intent(arguments)

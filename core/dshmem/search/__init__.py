@@ -1,1 +1,1 @@
-"""Finding notes: terms, ranking and snippets."""
+"""Finding sections, entries and notes, by words and by meaning."""

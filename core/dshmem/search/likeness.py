@@ -8,11 +8,22 @@ from dshmem.domain.place import Place
 from dshmem.domain.request import Request, Similar
 from dshmem.domain.steps import overwritten_id
 from dshmem.domain.text import fold, one_line
+from dshmem.search.catalog import HitKind
+from dshmem.search.retrieval import Retrieval
 from dshmem.store.contents import Contents
 
 _LIKENESS = 60
 _SHOWN = 3
 _COMPARED_CHARS = 200  # as much as a request's summary holds
+_QUERY_CHARS = 40  # of a request, to find notes like it
+_NOTES = 5
+
+
+def notes_like(retrieval: Retrieval, request: Request) -> list[Item]:
+    """Notes are too many to compare one by one, so search picks the candidates."""
+    text = request.summary[:_QUERY_CHARS]
+    results = retrieval.search(text, _NOTES, kinds=[HitKind.NOTE], meaning=False)
+    return [hit.item for hit in results.hits]
 
 
 def _candidates(

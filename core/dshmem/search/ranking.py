@@ -1,16 +1,17 @@
-"""Orders notes by their points, scoring exactly only those that can be among the best.
+"""Orders items by their points, scoring exactly only those that can be among the best.
 
-A column holds one byte for each note. Read as one large number, whole columns add up or mask one
-another in a single step, which gives every note a coarse score at almost no cost.
+A column holds one byte for each item. Read as one large number, whole columns add up or mask one
+another in a single step, which gives every item a coarse score at almost no cost.
 """
 
 from bisect import bisect_left
 from collections.abc import Sequence
 from copy import copy
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import compress, islice
 from math import ceil, log
-from operator import add
+from operator import add, and_
+from typing import NamedTuple, Protocol
 
 MOST_POINTS = 56
 
@@ -31,11 +32,36 @@ def mask(column: bytes) -> int:
     return int.from_bytes(column.translate(_ANY))
 
 
-def _worth(points: bytes) -> list[float]:
-    """What each number of points counts for, with BM25's idf as the term's rarity."""
+class Ranked(NamedTuple):
+    place: int  # in the index
+    literal: int  # the points of a one-word query, which go before any score
+    score: float
+    by_meaning_alone: bool = False
+
+
+class Order(Protocol):
+    total: int
+
+    def best(self, count: int) -> list[Ranked]: ...
+
+    def discounted(self, score: float) -> float:
+        """What a score of another project is worth beside this one's."""
+
+
+class Term(NamedTuple):
+    points: bytes
+    worth: list[float]  # what each number of points counts for
+
+
+def _rarity(points: bytes) -> float:
+    """BM25's idf."""
     holders = len(points) - points.count(0)
-    rarity = log(1 + (len(points) - holders + 0.5) / (holders + 0.5))
-    return [rarity * saturated for saturated in _SATURATED]
+    return log(1 + (len(points) - holders + 0.5) / (holders + 0.5))
+
+
+def _term(points: bytes) -> Term:
+    rarity = _rarity(points)
+    return Term(points, [rarity * saturated for saturated in _SATURATED])
 
 
 class Ranking:
@@ -43,80 +69,84 @@ class Ranking:
 
     def __init__(
         self,
-        paths: Sequence[str],
+        size: int,
         literal: bytes | None,
         terms: Sequence[bytes],
+        phrase: bytes | None,
         filters: Sequence[bytes],
     ) -> None:
-        self._paths, self._literal = paths, literal
-        self._terms = [
-            (points, _worth(points)) for points in terms if points.count(0) < len(points)
-        ]
+        self._size, self.literal, self._columns = size, literal, terms
+        columns = [*terms, phrase] if phrase else terms
+        self.terms = [_term(points) for points in columns if points.count(0) < size]
         self._listing = literal is None and not terms
-        coarse = int.from_bytes(b"\1" * len(paths)) if self._listing else self._coarse_scores()
-        for allowed in filters:
-            coarse &= mask(allowed)
-        self._coarse = coarse.to_bytes(len(paths))
-        self.total = len(paths) - self._coarse.count(0)
-        self._best: list[str] = []
+        allowed = reduce(and_, map(mask, filters), mask(b"\1" * size))
+        self.allowed = allowed.to_bytes(size)
+        self._narrow_to(allowed if self._listing else self._coarse_scores() & allowed)
+
+    @property
+    def rarity(self) -> float:
+        """Of all the terms together, also of those that nothing holds."""
+        return sum(map(_rarity, self._columns))
 
     def _coarse_scores(self) -> int:
         """Each term is rounded up, so a sum is too high by less than the number of terms."""
-        highest = sum(worth[-1] for _, worth in self._terms)
+        highest = sum(worth[-1] for _, worth in self.terms)
         coarse = 0
-        for points, worth in self._terms:
-            scale = (_LITERAL_FLOOR - len(self._terms)) / highest
+        for points, worth in self.terms:
+            scale = (_LITERAL_FLOOR - len(self.terms)) / highest
             table = bytes([ceil(value * scale) for value in worth]).ljust(256)
             coarse += int.from_bytes(points.translate(table))
-        if self._literal is None:
+        if self.literal is None:
             return coarse
-        return coarse & ~mask(self._literal) | int.from_bytes(
-            self._literal.translate(_LITERAL_SCORE)
-        )
+        return coarse & ~mask(self.literal) | int.from_bytes(self.literal.translate(_LITERAL_SCORE))
 
     def split(self, column: bytes) -> tuple["Ranking", "Ranking"]:
-        """The same order among the notes that a column holds, and among the others."""
+        """The same order among the items that a column holds, and among the others."""
         coarse, held = int.from_bytes(self._coarse), mask(column)
         return self._narrowed(coarse & held), self._narrowed(coarse & ~held)
 
     def _narrowed(self, coarse: int) -> "Ranking":
         narrowed = copy(self)
-        narrowed._coarse, narrowed._best = coarse.to_bytes(len(self._paths)), []
-        narrowed.total = len(self._paths) - narrowed._coarse.count(0)
+        narrowed._narrow_to(coarse)
         return narrowed
 
-    def best(self, count: int) -> list[str]:
-        """The paths of the first `count`."""
+    def _narrow_to(self, coarse: int) -> None:
+        self._coarse = coarse.to_bytes(self._size)
+        self.total = self._size - self._coarse.count(0)
+        self._best: list[Ranked] = []
+
+    def best(self, count: int) -> list[Ranked]:
         if len(self._best) < min(count, self.total):
             # Whoever asks for more is paging, and will ask again.
-            self._best = list(
-                map(self._paths.__getitem__, self._order(count + 4 * len(self._best)))
-            )
+            self._best = self._order(count + 4 * len(self._best))
         return self._best[:count]
 
-    def _order(self, count: int) -> list[int]:
+    def discounted(self, score: float) -> float:
+        return score / 2
+
+    def _order(self, count: int) -> list[Ranked]:
         coarse, newest_first = self._coarse, reversed(places(len(self._coarse)))
         if self._listing:
-            return list(islice(compress(newest_first, reversed(coarse)), count))
+            listed = islice(compress(newest_first, reversed(coarse)), count)
+            return [Ranked(place, 0, 0) for place in listed]
         above = bisect_left(
             _VALUES, True, key=lambda low: len(coarse.translate(None, _VALUES[:low])) < count
         )
-        lowest = max(1, above - 1 - len(self._terms))
+        lowest = max(1, above - 1 - len(self.terms))
         near = coarse.translate(bytes(lowest).ljust(256, b"\1"))
         candidates = list(compress(newest_first, reversed(near)))
         scores = [0.0] * len(candidates)
-        for points, worth in self._terms:
+        for points, worth in self.terms:
             scores = list(
                 map(add, scores, map(worth.__getitem__, map(points.__getitem__, candidates)))
             )
-        if literal := self._literal:
-            scores = [
+        literal, sorting = self.literal, scores
+        if literal:
+            sorting = [
                 literal[at] * 1e9 or score for at, score in zip(candidates, scores, strict=True)
             ]
-        order = sorted(range(len(candidates)), key=scores.__getitem__, reverse=True)
-        return list(map(candidates.__getitem__, order[:count]))
-
-    def position(self, path: str) -> int | None:
-        while path not in self._best and len(self._best) < self.total:
-            self.best(len(self._best) + 100)
-        return self._best.index(path) if path in self._best else None
+        order = sorted(range(len(candidates)), key=sorting.__getitem__, reverse=True)[:count]
+        return [
+            Ranked(candidates[at], literal[candidates[at]] if literal else 0, scores[at])
+            for at in order
+        ]

@@ -23,7 +23,7 @@ WORDS: Words = {
     "approve": ("Approve a request.", "批准请求。"),
     "reject": ("Reject a request.", "拒绝请求。"),
     "list": ("List notes, newest first, or entries.", "列出笔记（从新到旧）或条目。"),
-    "search": ("Search the notes.", "检索笔记。"),
+    "search": ("Search sections, entries and notes, by words and meaning.", "按关键词和语义检索分节、条目和笔记。"),
     "read": ("Print a note, an entry or a section.", "显示笔记、条目或分节。"),
     "add": (
         "Add an entry, a note (--title) or a line of the page (--section).\n\nTEXT may be - for standard input.",
@@ -91,7 +91,10 @@ WORDS: Words = {
         "{action} {item}：完成。`dshmem undo {seq}` 可撤销。",
     ),
     "your_draft": ("Your text was not saved. Here it is:", "你的文本没有保存，原文如下："),
-    "no_hits": ("No notes match.", "没有匹配的笔记。"),
+    "index": ("Fetch the model for search by meaning if need be, and embed what is new.", "按需获取语义搜索的模型，并为新内容生成向量。"),
+    "search.--kind": ("Only this kind.", "只搜这一类。"),
+    "--words": ("By words alone, without the model.", "只按关键词，不使用模型。"),
+    "no_hits": ("Nothing matches.", "没有匹配的内容。"),
     "dry_run": ("This is only the plan; nothing was changed.", "以上只是计划，没有任何改动。"),
     "partial_export": (
         "This format has no place for notes or the persona; the default backup holds everything.",

@@ -103,8 +103,8 @@ Replace what is outdated instead of adding beside it. Never save secrets, passin
         "最相关的结果（共 {total} 条，列出 {shown} 条）：",
     ),
     "no_hits": (
-        "No notes match. Try other words, or browse with memory_list.",
-        "没有匹配的笔记。可换个说法，或用 memory_list 浏览。",
+        "Nothing matches. Try other words, or browse with memory_list.",
+        "没有匹配的内容。可换个说法，或用 memory_list 浏览。",
     ),
     "notes": (
         "Notes, newest first ({shown} of {total}):",

@@ -25,29 +25,30 @@ WORDS: Words = {
         "编辑核心页（始终可见的用户总览）的某个 `##` 分节。append 在分节不存在时新建；replace 重写整个分节。",
     ),
     "memory_write": (
-        "Save a note in the archive: a procedure, an incident, a decision with its reasons. Later sessions find it by search, so give it a telling title and tags.",
-        "把笔记存入归档：流程、事故经过、决策及理由。以后的会话靠检索找到它，标题和标签要点明内容。",
+        "Save a note in the archive: a procedure, an incident, a decision with its reasons. Give it a telling title.",
+        "把笔记存入归档：流程、事故经过、决策及理由。标题要点明内容。",
     ),
     "memory_search": (
-        "Search the archive's notes by keywords or a question. #tag filters.",
-        "用关键词或问句检索归档笔记。#标签 可过滤。",
+        "Search notes, entries and core sections by words and meaning. #tag filters.",
+        "按关键词和语义检索笔记、条目和核心页。#标签 可过滤。",
     ),
     "memory_list": ("List the archive's notes, newest first.", "列出归档笔记，从新到旧。"),
     "memory_delete": ("Delete a note that is wrong or obsolete.", "删除错误或过时的笔记。"),
     "memory_recall": (
-        "Find what was said in past sessions of this project, and matching entries. `query` is a literal phrase.",
-        "查找本项目以往会话中说过的话，以及匹配的条目。`query` 按原文匹配。",
+        "Find what was said in past sessions of this project, and matching entries. Sessions match `query` literally.",
+        "查找本项目以往会话中说过的话，以及匹配的条目。会话按 `query` 原文匹配。",
     ),
     "persona": (
         "Show or change your reply style, only when the user asks. set takes `preset`; custom takes `text`.",
         "查看或更改你的回复风格，仅在用户要求时使用。set 需要 `preset`；custom 需要 `text`。",
     ),
+    "memory_write.hints": ("When it will matter: symptoms and other words for it, in English and Chinese.", "何时用得上：症状和别的说法，中英文都写。"),
     "memory_write.scope": (
         "workspace (default): this project. user-global: useful in any project.",
         "workspace（默认）：仅本项目。user-global：任何项目都用得上。",
     ),
     "memory_read": (
-        "Read a note by id or unique prefix, or a core section by title: 8,000 characters from `offset`.",
-        "按 id 或唯一前缀读取笔记，或按标题读取核心页分节；从 `offset` 起每次 8000 字。",
+        "Read a note or entry by id or unique prefix, or a core section by title: 8,000 characters from `offset`.",
+        "按 id 或唯一前缀读取笔记或条目，或按标题读取核心页分节；从 `offset` 起每次 8000 字。",
     ),
 }

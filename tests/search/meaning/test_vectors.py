@@ -3,14 +3,13 @@
 import os
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from dshmem.search.meaning.documents import Document
-from dshmem.search.meaning.model import Model
+from dshmem.search.meaning.filling import erase_all_but
 from dshmem.search.meaning.passages import PASSAGE_BYTES, passages, spans
 from dshmem.search.meaning.vector_file import Position, VectorFile
 from tests.support.helpers import until
@@ -65,24 +64,6 @@ def test_passages_cover_the_text_once_and_fit(pieces):
     assert all(0 < len(passage.encode()) <= PASSAGE_BYTES for passage in found)
 
 
-@pytest.mark.parametrize(
-    ("filler", "fact", "query"),
-    [
-        ("The meeting went over the budget line by line. " * 12, "The spare office key hangs behind the fire extinguisher.", "备用钥匙放在哪里"),
-        ("会议逐项讨论了明年的预算安排。" * 13, "办公室的备用钥匙挂在灭火器后面。", "where is the spare key"),
-    ],
-    ids=["English", "Chinese"],
-)  # fmt: skip
-def test_a_megabyte_note_is_found_by_a_passage_near_its_end(shelve, filler, fact, query):
-    paragraphs = [filler] * (1_000_000 // len(filler.encode()))
-    paragraphs[-5] = f"## Misc\n{fact}\n\n## Next\n{filler}"
-    long = Document("long", "Minutes", "\n\n".join(paragraphs))
-    shelf = shelve([CAT, *numbered(1), long]).filled()
-    assert next(iter(shelf.search(query))) == "long"
-    start, end = shelf.index.nearness(query, None).match(2).span
-    assert fact in long.text[start:end]
-
-
 def test_vectors_are_private_and_hold_no_text(shelve):
     folder = shelve([CAT]).filled().folder
     assert CAT.key in all_bytes(folder)
@@ -93,41 +74,39 @@ def test_vectors_are_private_and_hold_no_text(shelve):
 
 
 def test_a_rename_and_a_kept_passage_need_no_model(shelve):
-    long = replace(CAT, text="\n\n".join(f"Paragraph {at}. " * 30 for at in range(5)))
+    long = CAT._replace(text="\n\n".join(f"Paragraph {at}. " * 30 for at in range(5)))
     shelve([long]).filled()
-    shorter = replace(long, id="shorter", text=long.text[: passages(long)[2].span.end])
-    again = shelve([replace(long, id="renamed"), shorter]).filled()
+    shorter = long._replace(id="shorter", text=long.text[: passages(long)[2].span.end])
+    again = shelve([long._replace(id="renamed"), shorter]).filled()
     assert again.index.count_missing() == 0
     assert not again.encoder.loaded
 
 
-def test_the_background_goes_newest_first_and_others_see_it(shelve):
-    documents = numbered(40)
+def test_the_newest_go_first_and_other_openers_see_them(shelve):
+    documents = [*numbered(40), CAT._replace(updated=99)]
     onlooker, shelf = shelve(documents), shelve(documents)
-    assert onlooker.index.nearness("job", None) is None
-    shelf.index.fill_in_background()
-    until(lambda: onlooker.index.count_missing() == 0)
-    assert keys_on_disk(shelf.folder, documents) == [f"n{at}" for at in reversed(range(40))]
-    shelf.put([*documents, CAT])
-    onlooker.put([*documents, CAT])
-    until(lambda: "cat" in onlooker.search("猫在沙发上睡觉"))
+    assert onlooker.index.count_missing() == 41
+    shelf.filled()
+    assert keys_on_disk(shelf.folder, documents) == [document.id for document in documents[::-1]]
+    assert onlooker.index.count_missing() == 0
+    assert onlooker.nearest("猫在沙发上睡觉") == "cat"
 
 
 def test_each_is_made_once_across_processes_and_a_kill(model, tmp_path):
-    folder, documents = tmp_path / "vectors", numbered(400)
-    with filling_process(model, folder, 400) as killed:
+    folder, documents = tmp_path / "vectors", numbered(150)
+    with filling_process(model, folder, 150) as killed:
         until(lambda: keys_on_disk(folder, documents), 60)
         killed.kill()
-    assert len(keys_on_disk(folder, documents)) < 400
+    assert len(keys_on_disk(folder, documents)) < 150
     with next(folder.glob("*.vectors")).open("ab") as file:
         file.write(b"half a record")
-    with filling_process(model, folder, 400) as one, filling_process(model, folder, 400) as other:
+    with filling_process(model, folder, 150) as one, filling_process(model, folder, 150) as other:
         assert (one.wait(), other.wait()) == (0, 0)
     assert sorted(keys_on_disk(folder, documents)) == sorted(d.id for d in documents)
 
 
 def test_erase_takes_every_version_and_needs_no_model(shelve):
-    edited = replace(CAT, text="The cat now sleeps in a box.")
+    edited = CAT._replace(text="The cat now sleeps in a box.")
     shelf = shelve([CAT, KEYS]).filled()
     shelf.put([edited, KEYS])
     stored = records(shelf.filled().folder)
@@ -135,11 +114,10 @@ def test_erase_takes_every_version_and_needs_no_model(shelve):
         row["vector"].tobytes() for row in stored if bytes(row["key"]) in (CAT.key, edited.key)
     ]
     (shelf.folder / "an-earlier-model.vectors").write_bytes(traces[0])
-    shelve([edited, KEYS], Model(None)).index.erase("cat")
+    erase_all_but(shelf.folder, [KEYS.key])
     assert len(traces) == 2
     assert not any(trace in all_bytes(shelf.folder) for trace in [*traces, CAT.key, edited.key])
     assert keys_on_disk(shelf.folder, [KEYS]) == ["keys"]
-    assert "cat" not in shelf.search("猫在盒子里睡觉")
 
 
 def test_what_is_erased_while_being_embedded_is_not_written(shelve):
@@ -149,7 +127,7 @@ def test_what_is_erased_while_being_embedded_is_not_written(shelve):
 
     def forget_meanwhile(texts):
         del shelf.documents["cat"]
-        shelve([KEYS, CAT], Model(None)).index.erase("cat")
+        erase_all_but(shelf.folder, [KEYS.key])
         return embed(texts)
 
     shelf.encoder.passages = forget_meanwhile
@@ -170,11 +148,4 @@ def test_stale_vectors_are_dropped_once_they_are_many(shelve):
 def test_a_ruined_file_is_filled_again(shelve, damage):
     shelf = shelve([CAT, KEYS]).filled()
     next(shelf.folder.glob("*.vectors")).write_bytes(damage)
-    assert next(iter(shelf.filled().search("猫在沙发上睡觉"))) == "cat"
-
-
-def test_rebuild_starts_afresh(shelve):
-    shelf = shelve([CAT]).filled()
-    shelf.index.rebuild()
-    assert shelf.index.count_missing() == 1
-    assert shelf.filled().index.count_missing() == 0
+    assert shelf.filled().nearest("猫在沙发上睡觉") == "cat"

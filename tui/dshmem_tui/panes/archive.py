@@ -13,7 +13,7 @@ from dshmem.domain.limits import MAX_QUERY_CHARS
 from dshmem.domain.place import Place
 from dshmem.domain.snippets import spans
 from dshmem.domain.text import one_line
-from dshmem.memory import Results
+from dshmem.memory import HitKind, Results
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import t
 from dshmem_tui.paragraphs import tag_text
@@ -75,7 +75,7 @@ class ArchivePane(Pane):
         needles, sees = results.query.needles, self._memory.note_filter(self.place)
         rows: dict[int, ListRow[Subject]] = {}
         for at, hit in enumerate(results.page(start, count), start):
-            title, home = one_line(hit.title, 200), hit.info.place
+            title, home = one_line(hit.title, 200), hit.place
             origin = [] if sees(home) else [(f"@{home.name} ", Ink.ACCENT)]
             heading = marked(title, spans(title, needles), Ink.PLAIN, Ink.MATCH)
             below = marked(hit.snippet, spans(hit.snippet, needles), Ink.MUTED, Ink.MATCH)
@@ -98,10 +98,12 @@ class ArchivePane(Pane):
             old_cursor, old_top = self.list.cursor, self.list.top
             match self.list.current:
                 case ListRow(value=FoundNote(hit)):
-                    selected = hit.info.path
+                    selected = hit.key
 
         def find() -> _Screenful:
-            results = self._memory.search(query, 0, here=self.place, wait=False)
+            results = self._memory.search(
+                query, 0, here=self.place, kinds=[HitKind.NOTE], meaning=False, wait=False
+            )
             cursor = results.position(selected) if selected else None
             if cursor is None:
                 cursor = max(0, min(old_cursor, results.total - 1))

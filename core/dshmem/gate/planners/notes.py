@@ -4,7 +4,7 @@ from dshmem.domain import times
 from dshmem.domain.files import is_memory_path, note_path
 from dshmem.domain.frontmatter import Document
 from dshmem.domain.items import Item, of_note
-from dshmem.domain.limits import checked_tags, checked_text, checked_title
+from dshmem.domain.limits import checked_hints, checked_tags, checked_text, checked_title
 from dshmem.domain.page import same_title
 from dshmem.domain.place import Place
 from dshmem.domain.records import Note, NoteInfo
@@ -20,8 +20,10 @@ from dshmem.store.formats.places import project_fields
 def add(draft: Draft, step: AddNote) -> None:
     title, text = checked_title(step.title), checked_text(step.text, "content")
     if twin := _twin(draft, title, text, step.place):
-        if tags := with_more_tags(twin, checked_tags(step.tags)):
-            edit(draft, EditNote(twin.id, tags=tags))
+        tags = with_more_tags(twin, checked_tags(step.tags)) or None
+        hints = step.hints if step.hints and step.hints != twin.hints else None
+        if tags or hints:
+            edit(draft, EditNote(twin.id, tags=tags, hints=hints))
         draft.existing.append(twin)
         return
     created = step.created or times.now()
@@ -35,6 +37,7 @@ def add(draft: Draft, step: AddNote) -> None:
         step.updated or created,
         draft.identified(step.place.project),
         draft.actor.session,
+        checked_hints(step.hints),
     )
     draft.write_text(info.path, render_note(info, text, step.front_matter))
 
@@ -55,6 +58,8 @@ def edit(draft: Draft, step: EditNote) -> None:
     fields: Fields = {} if step.title is None else {"title": checked_title(step.title)}
     if step.place is not None:
         fields |= project_fields(draft.identified(step.place))
+    if step.hints is not None:
+        fields["hints"] = checked_hints(step.hints) or None
     stamps: Fields = {}
     known = draft.store.copies.notes.at(item.path)
     if known and not Document(draft.text(item.path)).get("created"):

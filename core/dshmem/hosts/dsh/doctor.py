@@ -15,7 +15,7 @@ from dshmem.errors import DshmemError
 from dshmem.hosts.dsh.install import connection, read_patch
 from dshmem.hosts.dsh.predecessors import active_predecessors
 from dshmem.hosts.dsh.relay import last_run
-from dshmem.memory import Memory
+from dshmem.memory import MODEL_MEGABYTES, Memory, ModelState
 from dshmem.system.projects import locate
 
 OLDEST_DSH = "0.1.5"
@@ -30,7 +30,7 @@ class Finding(NamedTuple):
 
 def examine(memory: Memory) -> list[Finding]:
     findings: list[Finding] = []
-    for check in (_store, _project, _budgets, _connection):
+    for check in (_store, _project, _budgets, _meaning, _connection):
         try:
             findings += check(memory)
         except DshmemError as error:
@@ -82,6 +82,12 @@ def _budgets(memory: Memory) -> Iterator[Finding]:
         yield Finding(
             False, memory.say("setup.over_budget", name=name, used=usage.used, limit=usage.limit)
         )
+
+
+def _meaning(memory: Memory) -> Iterator[Finding]:
+    state = memory.model_state(verify=True)
+    text = memory.say(f"meaning.{state}", size=MODEL_MEGABYTES)
+    yield Finding(state is not ModelState.BROKEN, text, confirmed=state is not ModelState.ABSENT)
 
 
 def _connection(memory: Memory) -> Iterator[Finding]:

@@ -1,1 +1,1 @@
-"""Search by meaning. `model` and `documents` are light; the rest imports numpy."""
+"""Search by meaning. `service`, `model` and `documents` are light; most of the rest needs numpy."""

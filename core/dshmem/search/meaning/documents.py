@@ -1,8 +1,10 @@
 """What is searched by meaning: a note, a section or an entry, as plain text."""
 
 import hashlib
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from dshmem.domain.text import digest
 
 KEY_BYTES = 16
 
@@ -15,8 +17,13 @@ class Listing(NamedTuple):
     updated: float
 
 
-@dataclass(frozen=True)
-class Document:
+def content_key(title: str, tags: Sequence[str], hints: str, text_digest: str) -> bytes:
+    """Of the content alone, so that a renamed or restored document keeps its vectors."""
+    content = "\0".join([title, "\n".join(tags), hints, text_digest])
+    return hashlib.sha256(content.encode(errors="replace")).digest()[:KEY_BYTES]
+
+
+class Document(NamedTuple):
     id: str
     title: str
     text: str
@@ -26,10 +33,18 @@ class Document:
 
     @property
     def key(self) -> bytes:
-        """Of the content alone, so that a renamed or restored document keeps its vectors."""
-        content = "\0".join([self.title, "\n".join(self.tags), self.hints, self.text])
-        return hashlib.sha256(content.encode(errors="replace")).digest()[:KEY_BYTES]
+        return content_key(self.title, self.tags, self.hints, digest(self.text))
 
     @property
     def listing(self) -> Listing:
         return Listing(self.id, self.key, self.updated)
+
+
+class Documents(Protocol):
+    """Both are called on any thread."""
+
+    def listings(self) -> Sequence[Listing]:
+        """Every document, in the order that scores come in; the same object until one changes."""
+
+    def read(self, name: str, /) -> Document | None:
+        """As it is stored now."""

@@ -11,12 +11,12 @@ import struct
 import subprocess
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from enum import IntEnum
 
-from dshmem.errors import DshmemError
+from dshmem.errors import Code, DshmemError
 from dshmem.search.meaning.model import Model, ModelState, module_command
 
 IDLE_SECONDS = 120.0
@@ -114,15 +114,25 @@ class Encoder:
         child = self._running()
         return child.loaded if child else None
 
+    def ask(self, texts: Sequence[str], wait: float | None = 0) -> Callable[[], bytes | None]:
+        """Like `queries`, but what waits is the function that it returns."""
+        child = self._running()
+        sent = child.ask(Lane.QUERIES, texts) if child and child.loaded.done() else None
+
+        def reply() -> bytes | None:
+            try:
+                if child is None or child.loaded.result(wait) is None:
+                    return None
+                answer = sent or child.ask(Lane.QUERIES, texts)
+                return answer.result(None if wait is None else _ANSWER_SECONDS)
+            except TimeoutError:
+                return None
+
+        return reply
+
     def queries(self, texts: Sequence[str], wait: float | None = 0) -> bytes | None:
         """None without a usable model, or when it is not loaded within `wait` seconds."""
-        child = self._running()
-        try:
-            if child is None or child.loaded.result(wait) is None:
-                return None
-            return child.ask(Lane.QUERIES, texts).result(None if wait is None else _ANSWER_SECONDS)
-        except TimeoutError:
-            return None
+        return self.ask(texts, wait)()
 
     def passages(self, texts: Sequence[str]) -> bytes:
         child = self._running()
@@ -130,7 +140,9 @@ class Encoder:
             vectors = child.ask(Lane.PASSAGES, texts).result()
             if vectors is not None:
                 return vectors
-        raise DshmemError("MODEL_UNAVAILABLE", "meaning.not_loaded", path=str(self.model.converted))
+        raise DshmemError(
+            Code.MODEL_UNAVAILABLE, "meaning.not_loaded", path=str(self.model.converted)
+        )
 
     def close(self) -> None:
         with self._guard:

@@ -3,30 +3,27 @@
 import hashlib
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from operator import attrgetter
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from filelock import Timeout
 
-from dshmem.errors import DshmemError
+from dshmem.domain.outcome import Progress
 from dshmem.search.meaning import ordinary
 from dshmem.search.meaning.arrays import EMBEDDING, Records, dot_rows
-from dshmem.search.meaning.documents import Document, Listing
+from dshmem.search.meaning.documents import Documents, Listing
 from dshmem.search.meaning.encoder import Encoder
-from dshmem.search.meaning.model import ModelState, Progress
 from dshmem.search.meaning.passages import Passage, passages
 from dshmem.search.meaning.table import Table, TableReader
 from dshmem.search.meaning.vector_file import RECORD, VectorFile
 
-Read = Callable[[str], Document | None]
-
 _BATCH = 32  # passages; a kill loses no more, and a new note waits for no more
 _TURN_SECONDS = 0.2  # between looks at whether another process is still at it
-_RETRY_SECONDS = 10.0  # between looks for a model that another process may have fetched
 _STALE_ROWS = 500  # fewer are not worth a rewrite
 
 
@@ -36,34 +33,22 @@ class _Piece(NamedTuple):
     is_last: bool
 
 
+def erase_all_but(folder: Path, keys: Iterable[bytes]) -> None:
+    """Leaves no other vector on disk, not even of earlier versions. It needs no model."""
+    VectorFile(folder).keep_only({ordinary.sample().key, *keys})
+
+
 class Filler:
-    def __init__(self, file: VectorFile, tables: TableReader, encoder: Encoder, read: Read) -> None:
-        self._file, self._tables, self._encoder, self._read = file, tables, encoder, read
-        self.listings: Sequence[Listing] = ()
-        self._wanted = threading.Event()
-        self._stopped = threading.Event()
-        self._thread = threading.Thread(target=self._keep_filled, name="dshmem-fill", daemon=True)
-
-    def start(self) -> None:
-        if self._thread.ident is None:
-            self._thread.start()
-
-    def wake(self) -> None:
-        self._wanted.set()
-
-    def stop(self) -> None:
-        self._stopped.set()
-        self._wanted.set()
-
-    def join(self) -> None:
-        if self._thread.is_alive():
-            self._thread.join()
-
-    def live_keys(self) -> set[bytes]:
-        return {ordinary.sample().key, *(listing.key for listing in self.listings)}
+    def __init__(
+        self, file: VectorFile, tables: TableReader, encoder: Encoder, documents: Documents
+    ) -> None:
+        self._file, self._tables, self._encoder, self._documents = file, tables, encoder, documents
+        self.stopped = threading.Event()
 
     def missing(self, table: Table) -> list[Listing]:
-        wanted = {item.key: item for item in self.listings if item.key not in table.whole}
+        wanted = {
+            item.key: item for item in self._documents.listings() if item.key not in table.whole
+        }
         newest_first = sorted(wanted.values(), key=attrgetter("updated"), reverse=True)
         sample = ordinary.sample().listing
         return newest_first if sample.key in table.whole else [sample, *newest_first]
@@ -74,25 +59,17 @@ class Filler:
 
         def go_on() -> bool:
             table = self._tables.current()
-            listings = self.listings
+            listings = self._documents.listings()
             progress(sum(listing.key in table.whole for listing in listings), len(listings))
-            return not self._stopped.is_set() and (deadline is None or time.monotonic() < deadline)
+            return not self.stopped.is_set() and (deadline is None or time.monotonic() < deadline)
 
-        while self.listings and self.missing(self._tables.current()) and go_on():
+        while self._documents.listings() and self.missing(self._tables.current()) and go_on():
             with suppress(Timeout), self._file.lock("filling").acquire(_TURN_SECONDS):
                 while self._add_batch() and go_on():
                     pass
                 self._drop_stale()
                 break
         go_on()
-
-    def _keep_filled(self) -> None:
-        while not self._stopped.is_set():
-            self._wanted.clear()
-            if self._encoder.model.state is ModelState.READY:
-                with suppress(DshmemError, OSError):  # words serve until the next try
-                    self.fill(lambda done, total: None, None)
-            self._wanted.wait(_RETRY_SECONDS)
 
     def _add_batch(self) -> bool:
         # The table is older than the reads, so an erase after a read makes the append fail.
@@ -106,7 +83,7 @@ class Filler:
         for listing in self.missing(table):
             if listing.key == ordinary.sample().key:
                 found = ordinary.sample_passages()
-            elif (document := self._read(listing.id)) and document.key == listing.key:
+            elif (document := self._documents.read(listing.id)) and document.key == listing.key:
                 found = passages(document)
             else:
                 continue  # changed or gone since it was listed
@@ -137,7 +114,8 @@ class Filler:
         return records
 
     def _drop_stale(self) -> None:
-        table, live = self._tables.current(), self.live_keys()
+        table = self._tables.current()
+        live = {ordinary.sample().key, *(listing.key for listing in self._documents.listings())}
         stale = [slot for key, slot in table.slots.items() if key not in live]
         if table.passage_counts[stale].sum() > max(_STALE_ROWS, len(table.records) // 4):
             self._file.keep_only(live)

@@ -4,7 +4,6 @@ Both are on scales of their own that do not depend on the other documents, so th
 same among five notes as among ten thousand, which z-scores would not.
 """
 
-from collections.abc import Mapping, Sequence
 from math import log
 from typing import NamedTuple
 
@@ -32,12 +31,6 @@ _MOST_BY_MEANING = 20
 class WordScores(NamedTuple):
     scores: Floats  # in the order of the listings; zero where no word matches
     rarity: float  # the summed idf of the query's terms, also of those that nothing holds
-
-    @classmethod
-    def from_mapping(
-        cls, scores: Mapping[str, float], rarity: float, ids: Sequence[str]
-    ) -> "WordScores":
-        return cls(np.array([scores.get(name, 0) for name in ids], np.float32), rarity)
 
 
 class Fused(NamedTuple):

@@ -3,15 +3,15 @@
 import hashlib
 import json
 import os
-import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from dshmem.errors import DshmemError
+from dshmem.domain.outcome import Progress
+from dshmem.domain.text import truth
+from dshmem.errors import Code, DshmemError
 
 
 class Source(NamedTuple):
@@ -33,12 +33,11 @@ WEIGHTS = Source(
     "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283",
 )
 DOWNLOAD_BYTES = TOKENIZER.size + WEIGHTS.size
+MODEL_MEGABYTES = round(DOWNLOAD_BYTES / 1e6)
 DIMENSIONS = 384
 EDITION = f"granite-107m-{REVISION[:8]}"
 MANIFEST = "manifest.json"
 NO_MODEL = "none"
-
-Progress = Callable[[int, int], None]  # done, of how many
 
 
 class ModelState(StrEnum):
@@ -48,19 +47,18 @@ class ModelState(StrEnum):
     OFF = "off"
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(NamedTuple):
     """`folder` is None when search by meaning is turned off."""
 
     folder: Path | None
 
     @classmethod
-    def from_setting(cls, setting: str = "") -> "Model":
-        """The setting is a folder, `none`, or empty for the user's cache folder."""
-        if setting.strip().lower() == NO_MODEL:
+    def from_setting(cls, setting: str = "", home: Path = Path()) -> "Model":
+        """A folder (from `home`, if relative), `none`, or empty for the user's cache folder."""
+        if setting.strip().lower() == NO_MODEL or truth(setting) is False:
             return cls(None)
         if setting:
-            return cls(Path(setting).expanduser().absolute())
+            return cls((home / os.path.expanduser(setting)).absolute())
         if cache := os.environ.get("XDG_CACHE_HOME"):  # platformdirs ignores it on Windows
             return cls(Path(cache, "dshmem").absolute())
         from platformdirs import user_cache_path
@@ -70,7 +68,7 @@ class Model:
     @property
     def converted(self) -> Path:
         if self.folder is None:
-            raise DshmemError("MODEL_UNAVAILABLE", "meaning.off")
+            raise DshmemError(Code.MODEL_UNAVAILABLE, "meaning.off")
         return self.folder / EDITION
 
     @property
@@ -103,6 +101,8 @@ class Model:
         A child process does it, because converting takes a gigabyte that Python would not hand
         back, and because the hub's client reads its telemetry switch when it is imported.
         """
+        import subprocess
+
         command = module_command("installer", self.converted.parent)
         if self.verify() is ModelState.READY:
             return
@@ -122,7 +122,7 @@ class Model:
                         progress(report["bytes"], DOWNLOAD_BYTES)
                     elif "damaged" in report:
                         raise DshmemError(
-                            "MODEL_UNAVAILABLE", "meaning.damaged", name=report["damaged"]
+                            Code.MODEL_UNAVAILABLE, "meaning.damaged", name=report["damaged"]
                         )
                     else:
                         cause = report["cause"]
@@ -131,8 +131,10 @@ class Model:
                 child.kill()
         if self.state is not ModelState.READY:
             if cause:
-                raise DshmemError("MODEL_UNAVAILABLE", "meaning.not_fetched", cause=cause)
-            raise DshmemError("MODEL_UNAVAILABLE", "meaning.fetch_ended", status=child.returncode)
+                raise DshmemError(Code.MODEL_UNAVAILABLE, "meaning.not_fetched", cause=cause)
+            raise DshmemError(
+                Code.MODEL_UNAVAILABLE, "meaning.fetch_ended", status=child.returncode
+            )
 
 
 def describe(path: Path) -> Source:

@@ -12,7 +12,8 @@ _END_BYTES = 300
 _HEADING_BYTES = 250
 _HINT_BYTES = 1000
 
-_SHORTEST = 20  # characters; a heading or a line of less stays with what follows it
+_SHORTEST = 10  # characters; less than this stays with what follows it, and so does a heading
+_ENDS_IN_HEADING = re.compile(r"^#{1,6} .*\s*\Z", re.MULTILINE)
 _SECTION = re.compile(r"\n(?=#{1,6} )")
 _PARAGRAPH = re.compile(r"\n\s*\n")
 # Where to cut a paragraph that is too long, best first: a sentence, a line, a clause, a word.
@@ -75,10 +76,11 @@ def clipped(text: str, size: int) -> str:
 
 def _best_break(window: str) -> int:
     """Two subjects blur one vector, so the author's own breaks come first."""
-    if section := _SECTION.search(window, _SHORTEST):
-        return section.end()
-    if ends := [match.end() for match in _PARAGRAPH.finditer(window, _SHORTEST)]:
-        return ends[-1]
+    sections = [match.end() for match in _SECTION.finditer(window, _SHORTEST)]
+    paragraphs = [match.end() for match in _PARAGRAPH.finditer(window, _SHORTEST)]
+    for end in [*sections, *reversed(paragraphs)]:
+        if not _ENDS_IN_HEADING.search(window, 0, end):
+            return end
     for pattern in _BREAKS:
         if ends := [match.end() for match in pattern.finditer(window, len(window) // 3)]:
             return ends[-1]

@@ -1,12 +1,12 @@
 """Which notes a message needs: their text when sure, a title when likely, and usually none."""
 
 from collections.abc import Callable, Sequence
-from enum import StrEnum
 from math import log
 from typing import NamedTuple
 
 import numpy as np
 
+from dshmem.domain.recall import Certainty, Ground
 from dshmem.search.meaning.arrays import Flags, Floats
 from dshmem.search.meaning.fusion import WordScores
 from dshmem.search.meaning.nearness import Nearness
@@ -16,21 +16,7 @@ MOST_NOTES = 3
 _CANDIDATES = 8
 
 
-class Certainty(StrEnum):
-    SURE = "sure"
-    LIKELY = "likely"
-
-
-class Ground(StrEnum):
-    """Why a note came back. Each has a phrase, `meaning.by_…`."""
-
-    MEANING = "meaning"
-    HINTS = "hints"
-    WORDS = "words"
-    BOTH = "both"
-
-
-class Recollection(NamedTuple):
+class Chosen(NamedTuple):
     place: int  # among the listings
     certainty: Certainty
     ground: Ground
@@ -77,7 +63,7 @@ def recall(
     nearness: Nearness | None,
     allowed: Flags,
     dismissal: Callable[[int], float | None] = lambda place: None,
-) -> list[Recollection]:
+) -> list[Chosen]:
     """Strongest first. Without `nearness` it goes by words, and says less.
 
     Leave notes that were already sent in `allowed` and drop them afterwards, so that the runners-up
@@ -145,7 +131,7 @@ def _by_words(word_counts: Floats, terms: float) -> list[_Candidate]:
 
 def _choose(
     candidates: Sequence[_Candidate], dismissal: Callable[[int], float | None]
-) -> list[Recollection]:
+) -> list[Chosen]:
     best = max((found.strength for found in candidates), default=0)
     chosen = []
     for place, strength, ground, passage in candidates:
@@ -154,5 +140,5 @@ def _choose(
             standing = standing * (1 - likeness) - likeness - _DISMISSED_STRENGTH
         if standing >= 0:
             certainty = Certainty.SURE if standing >= 1 else Certainty.LIKELY
-            chosen.append(Recollection(place, certainty, ground, standing, passage))
+            chosen.append(Chosen(place, certainty, ground, standing, passage))
     return sorted(chosen, key=lambda found: -found.strength)[:MOST_NOTES]

@@ -33,6 +33,7 @@ def parse_note(path: str, text: str, modified: int = 0) -> Note | None:
         times.parse(document.get("updated")) or created,
         read_project(document),
         document.get("session"),
+        one_line(document.get("hints") or ", ".join(document.items("hints"))),
     )
     return Note(info, body, spelled if given is None else "")
 
@@ -57,6 +58,7 @@ def render_note(info: NoteInfo, text: str, front_matter: str = "") -> str:
         "id": info.id,
         "title": info.title,
         "tags": info.tags,
+        **({"hints": info.hints} if info.hints else {}),
         "created": times.iso(info.created),
         "updated": times.iso(info.updated),
         **project_fields(info.place),

@@ -30,7 +30,7 @@ CREATE INDEX files_problem ON files (path) WHERE problem IS NOT NULL;
 
 CREATE TABLE notes (
     id TEXT, path TEXT NOT NULL UNIQUE, title TEXT, tags TEXT, created INTEGER, updated INTEGER,
-    project TEXT, session TEXT, size INTEGER, digest TEXT);
+    project TEXT, session TEXT, size INTEGER, digest TEXT, hints TEXT);
 CREATE INDEX notes_id ON notes (id);
 CREATE INDEX notes_created ON notes (created, path);
 CREATE INDEX notes_project ON notes (project, created, path);

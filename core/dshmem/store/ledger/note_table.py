@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -12,7 +12,7 @@ from dshmem.domain.records import Note, NoteInfo
 from dshmem.domain.text import digest, fold, one_line
 from dshmem.store.ledger.database import Ledger
 
-_COLUMNS = "id, path, title, tags, created, updated, project, session"
+_COLUMNS = "id, path, title, tags, created, updated, project, session, hints"
 _INFO = f"SELECT {_COLUMNS} FROM notes"
 _FOLDED = "created, path, title, tags, body, project"
 _NEWEST_FIRST = "ORDER BY created DESC, path DESC"
@@ -29,10 +29,29 @@ def project_in(column: str) -> Place:
 
 
 def _info(row: Sequence[Any]) -> NoteInfo:
-    note_id, path, title, tags, created, updated, project, session = row[:8]
+    note_id, path, title, tags, created, updated, project, session, hints = row[:9]
     return NoteInfo(
-        note_id, path, title, _tags(tags), created, updated, project_in(project), session
+        note_id, path, title, _tags(tags), created, updated, project_in(project), session, hints
     )
+
+
+class Fingerprint(NamedTuple):
+    """Enough to tell whether a note's content has changed, without its text."""
+
+    path: str
+    updated: int
+    title: str
+    hints: str
+    text_digest: str
+    tags: tuple[str, ...]
+
+
+def folded_fields(
+    title: str, tags: Sequence[str], hints: str, text: str
+) -> tuple[bytes, bytes, bytes]:
+    """As search compares them. Hints count like tags, and a space keeps them from being one."""
+    labels = "\n".join(("", *tags, hints and f" {one_line(hints)}"))
+    return fold(one_line(title)).encode(), fold(labels).encode(), fold(text).encode()
 
 
 class NoteTable:
@@ -45,19 +64,18 @@ class NoteTable:
         tags = json.dumps(info.tags, ensure_ascii=False)
         listed = (info.id, info.path, info.title, tags, info.created, info.updated, project)
         self._ledger.run(
-            "INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *listed,
             info.session,
             size,
             digest(note.text),
+            info.hints,
         )
         self._ledger.run(
             "INSERT OR REPLACE INTO folded VALUES (?, ?, ?, ?, ?, ?)",
             info.path,
             info.created,
-            fold(one_line(info.title)).encode(),
-            fold("\n".join(("", *info.tags, ""))).encode(),
-            fold(note.text).encode(),
+            *folded_fields(info.title, info.tags, info.hints, note.text),
             project,
         )
 
@@ -111,9 +129,18 @@ class NoteTable:
             " JOIN notes USING (path) JOIN files USING (path) ORDER BY place"
         )
         return [
-            (_info(row), row[8])
+            (_info(row), row[9])
             for row in self._ledger.rows(sql, json.dumps(paths, ensure_ascii=False))
         ]
+
+    def fingerprints(self, paths: Sequence[str] | None = None) -> list[Fingerprint]:
+        sql = "SELECT path, updated, title, hints, digest, tags FROM notes"
+        if paths is None:
+            rows = self._ledger.rows(sql)
+        else:
+            clause = "WHERE path IN (SELECT value FROM json_each(?))"
+            rows = self._ledger.rows(f"{sql} {clause}", json.dumps(paths, ensure_ascii=False))
+        return [Fingerprint._make([*fields, _tags(tags)]) for *fields, tags in rows]
 
     def folded(self, path: str) -> list[Any]:
         return self._ledger.rows(f"SELECT {_FOLDED} FROM folded WHERE path = ?", path)

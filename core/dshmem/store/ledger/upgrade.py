@@ -14,6 +14,7 @@ UPDATE audit SET detail = side_effect(action, kind, detail) WHERE detail != '';
 
 ALTER TABLE notes RENAME COLUMN workspace TO project;
 UPDATE notes SET project = iif(project = '', json_object(), json_object('workspace', project));
+ALTER TABLE notes ADD COLUMN hints TEXT DEFAULT '';
 CREATE INDEX notes_project ON notes (project, created, path);
 ALTER TABLE folded ADD COLUMN project TEXT;
 UPDATE folded SET project = (SELECT project FROM notes WHERE notes.path = folded.path);
