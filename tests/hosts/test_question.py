@@ -34,7 +34,10 @@ def test_each_kind_of_change_is_a_sentence(memory, auto):
     expected = [
         (auto.replace("B", "D"), "In an entry (About me · project), replace “A; B; C” with “D”."),
         (auto.core("Tools", "vim\ntmux", "replace"), "section “Tools”: “zsh”."),
-        (auto.call("memory_delete", id=note), "Delete the note “Old” (project), which says “Stale.”."),
+        (
+            auto.call("memory_delete", id=note),
+            "Delete the note “Old” (project), which says “Stale.”.",
+        ),
         (
             auto.note("Deploy", "## Steps\n\nBuild\nShip", tags=["ops", "blog"]),
             "Save the note “Deploy” (project): “Steps / Build / Ship”. Tags: ops, blog.",

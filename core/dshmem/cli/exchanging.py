@@ -18,6 +18,7 @@ from dshmem.cli.base import (
 from dshmem.domain.actor import Actor, Source
 from dshmem.domain.import_formats import Format
 from dshmem.errors import Code, DshmemError
+from dshmem.memory import Memory
 from dshmem.rendering import listings
 from dshmem.system import disk
 from dshmem.system.projects import locate, locate_beside
@@ -31,21 +32,37 @@ def _progress(done: int, total: int) -> None:
         click.echo(f"\r{done}/{total}", err=True, nl=done == total)
 
 
+def _list_imports(memory: Memory, workspace: str | None, as_json: bool) -> None:
+    from dshmem.memory.exchanging import find_imports
+
+    found, say = find_imports(locate(workspace), memory.home), memory.speaker()
+    if as_json:
+        return show_json([one.to_json() for one in found])
+    lines = [
+        f"  {one.path}  ({say('exchange.found_one', format=one.format, count=one.items)})"
+        for one in found
+    ]
+    return show("\n".join([say("exchange.found" if found else "exchange.found_none"), *lines]))
+
+
 @command(
+    "import",
     "import",
     "import ~/.dsh/dsh-memento/memory.db --dry-run",
     "import CLAUDE.md",
     "import facts.json --format mem0",
 )
-@click.argument("path", type=click.Path())
+@click.argument("path", type=click.Path(), required=False)
 @option("format", "name", metavar="F")
 @option("dry-run", is_flag=True)
 @workspace_option
 @json_option
 def import_(
-    path: str, name: str | None, dry_run: bool, workspace: str | None, as_json: bool
+    path: str | None, name: str | None, dry_run: bool, workspace: str | None, as_json: bool
 ) -> None:
     memory = open_memory()
+    if path is None:
+        return _list_imports(memory, workspace, as_json)
     say = memory.speaker()
     plan = memory.read_import(path, locate(workspace) if workspace else locate_beside(path), name)
     if dry_run:

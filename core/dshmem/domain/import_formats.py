@@ -10,6 +10,9 @@ class Format(StrEnum):
     HERMES = "hermes-memory-md"
     CLAUDE = "claude-code-memory-md"
     MEMENTO_DATABASE = "memento-db"
+    MARKDOWN_FOLDER = "markdown-folder"
+    MCP_GRAPH = "mcp-memory-jsonl"
+    LETTA = "letta-agent-file"
 
 
-MARKDOWN_FORMATS = (Format.HERMES, Format.CLAUDE)
+MARKDOWN_FORMATS = (Format.HERMES, Format.CLAUDE, Format.MARKDOWN_FOLDER)

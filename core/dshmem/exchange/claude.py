@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
+from dshmem.domain.clients import Client
 from dshmem.domain.frontmatter import Document
 from dshmem.domain.import_formats import Format
 from dshmem.domain.kinds import Layer
@@ -22,9 +23,10 @@ from dshmem.exchange.incoming import (
     WhyUnread,
     tagged,
 )
-from dshmem.exchange.lines import LIST_ITEM, is_lead_in, lead_ins_after, undecorated
+from dshmem.exchange.lines import LIST_ITEM, bullet, is_lead_in, lead_ins_after, undecorated
 from dshmem.exchange.payloads import bad_payload, markdown_in
 from dshmem.exchange.sections import sections_in
+from dshmem.system.clients import folder_of
 
 GUIDE = re.compile(r"(?:claude|agents|gemini)\b.*\.md", re.IGNORECASE)
 INDEX_LINE = re.compile(
@@ -32,7 +34,6 @@ INDEX_LINE = re.compile(
 )
 
 _LEARNED_HERE = Layer.AGENT_PROJECT
-_PERSONAL_FOLDERS = (".claude", ".codex", ".gemini")
 _ABOUT_THE_USER = ("user", "feedback")
 _SHORT_TOPIC_CHARS = 600
 _TOPIC_KEYS = dict.fromkeys(("name", "description", "type", "metadata", "originsessionid"))
@@ -61,6 +62,16 @@ def read_file(file: Path, place: Place) -> Incoming:
     else:
         _add_guide(files, file, text)
     return files.incoming
+
+
+def is_topic(text: str) -> bool:
+    """Whether it has the front matter of a file of the auto-memory folder."""
+    document = Document(text)
+    return bool(document.get("name") and _kind_of(document))
+
+
+def _kind_of(document: Document) -> str:
+    return (document.get("type") or document.nested("metadata").get("type")).lower()
 
 
 def index_in(folder: Path) -> Path | None:
@@ -103,8 +114,7 @@ def read_folder(folder: Path, place: Place) -> Incoming:
 
 
 def _add_guide(files: SourceFiles, file: Path, text: str) -> None:
-    folder = file.parent
-    personal = folder.name in _PERSONAL_FOLDERS and real(folder.parent) == real(Path.home())
+    personal = real(file.parent) in (real(folder_of(client)) for client in Client)
     layer = Layer.USER_EVERYWHERE if personal else _LEARNED_HERE
     sections = with_includes(text, file, files)
     add_sections(files.incoming, sections, layer, files.place, files.source(file))
@@ -140,7 +150,7 @@ def _add_index(files: SourceFiles, index: Path) -> dict[Path, list[str]]:
 def _topic(text: str, stem: str, from_index: list[str], place: Place, source: str) -> IncomingItem:
     """A short fact about the user is always wanted. The rest is looked up, as it was before."""
     document = Document(text)
-    kind = (document.get("type") or document.nested("metadata").get("type")).lower()
+    kind = _kind_of(document)
     name, body = document.get("name") or stem, document.body
     for line in (*from_index, document.get("description")):
         body = body if line in body else f"{line}\n\n{body}".rstrip()
@@ -152,11 +162,6 @@ def _topic(text: str, stem: str, from_index: list[str], place: Place, source: st
     return as_note(document, body, stem, place, source, kind)
 
 
-def _bullet(text: str) -> str:
-    first, *rest = text.split("\n")
-    return "\n".join([f"- {first}", *(f"  {line}" if line else "" for line in rest)])
-
-
 def as_markdown(texts: Sequence[str]) -> str:
     """A bullet each. A list, a table or code stays as it is, after a rule."""
     bullets, others = [], []
@@ -164,7 +169,7 @@ def as_markdown(texts: Sequence[str]) -> str:
         if LIST_ITEM.match(text) or text.startswith(_NO_BULLET_BEFORE):
             others.append(text)
         else:
-            bullets.append(_bullet(text))
+            bullets.append(bullet(text))
     return "\n\n---\n\n".join(filter(None, ["\n".join(bullets), *others]))
 
 

@@ -21,6 +21,7 @@ from dshmem.exchange.incoming import (
     tagged,
 )
 from dshmem.exchange.payloads import moment_in
+from dshmem.system.projects import is_project
 
 # Three words or six Chinese characters: "Never push to main" is a rule, "Feedback" is a label.
 _STATEMENT = re.compile(r"\S+\s+\S+\s+\S|[\u4e00-\u9fff]{6}")
@@ -42,6 +43,11 @@ def add_sections(
         )
         entry = IncomingEntry(layer, layer.home(place), whole.text, source=source, section=whole)
         incoming.items.append(entry)
+
+
+def home_of_notes(place: Place) -> Place:
+    """The project, or everywhere for an import that is made in none."""
+    return place if is_project(place) else Place()
 
 
 def is_note(text: str) -> bool:

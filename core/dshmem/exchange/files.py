@@ -15,7 +15,7 @@ from dshmem.system.projects import locate
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdc")
 _LOADED_BY_DSH = ("AGENTS.md", "CLAUDE.md")
-_NEVER_MEMORY = (".git", ".venv", "node_modules", "__pycache__")
+_NEVER_MEMORY = (".git", ".venv", "node_modules", "__pycache__", ".obsidian", ".trash")
 _SOURCE_PATH_CHARS = 250
 
 

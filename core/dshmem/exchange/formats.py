@@ -9,7 +9,7 @@ from dshmem.domain.import_formats import MARKDOWN_FORMATS, Format
 from dshmem.domain.kinds import Layer
 from dshmem.domain.place import Place
 from dshmem.errors import AmbiguousFormatError, Code, DshmemError
-from dshmem.exchange import backup, claude, hermes, mem0, memento
+from dshmem.exchange import backup, claude, foreign, graph, hermes, letta, mem0, memento, vault
 from dshmem.exchange.documents import is_note
 from dshmem.exchange.files import is_markdown
 from dshmem.exchange.incoming import Incoming, IncomingEntry, IncomingNote
@@ -17,6 +17,7 @@ from dshmem.exchange.payloads import (
     MAX_DATA_BYTES,
     MAX_MARKDOWN_BYTES,
     check_size,
+    json_values,
     parse_json,
     read_text,
 )
@@ -30,13 +31,19 @@ _PAYLOAD_READERS: dict[str, Callable[[object, str, Place], Incoming]] = {
     Format.HERMES: hermes.read,
     Format.CLAUDE: claude.read,
 }
-_FILE_READERS = {Format.HERMES: hermes.read_file, Format.CLAUDE: claude.read_file}
+_DATA_FILE_READERS = {Format.MCP_GRAPH: graph.read_text_of, Format.LETTA: letta.read_text_of}
+_FILE_READERS = {
+    Format.HERMES: hermes.read_file,
+    Format.CLAUDE: claude.read_file,
+    Format.MARKDOWN_FOLDER: vault.read_file,
+}
 _FOLDER_READERS = {
     Format.HERMES: hermes.read_folder,
     Format.CLAUDE: claude.read_folder,
+    Format.MARKDOWN_FOLDER: vault.read_folder,
     Format.MEMENTO_DATABASE: memento.read_database,
 }
-_JSON_START = re.compile(r'\s*(?:\{|\[\s*[{"\]])')
+_JSON_START = re.compile(r'\s*(?:\{|"\{|\[\s*[{"\]])')
 
 
 class Recognised(NamedTuple):
@@ -58,6 +65,8 @@ def read_path(path: Path, name: str | None, place: Place) -> Recognised:
         named = named or _recognise_folder(path)
         return Recognised(named, _FOLDER_READERS[named](path, place))
     check_size(path, MAX_DATA_BYTES)
+    if not named:
+        foreign.refuse_by_suffix(path)
     with path.open("rb") as stream:
         is_database = stream.read(15) == b"SQLite format 3"
     if named is Format.MEMENTO_DATABASE or (is_database and not named):
@@ -65,8 +74,12 @@ def read_path(path: Path, name: str | None, place: Place) -> Recognised:
     markdown = named in MARKDOWN_FORMATS or is_markdown(path)
     text = read_text(path, MAX_MARKDOWN_BYTES if markdown else MAX_DATA_BYTES)
     is_json = _JSON_START.match(text) and not is_markdown(path)
+    if is_json and not named:
+        named = _recognise_data_file(text, path)
+    if named in _DATA_FILE_READERS:
+        return Recognised(named, _DATA_FILE_READERS[named](text, path, place))
     if is_json or (named and named not in MARKDOWN_FORMATS):
-        return read_json(text, str(path), name, place)
+        return read_json(text, str(path), named, place)
     named = named or _recognise_text(text, path)
     return Recognised(named, _FILE_READERS[named](path, place))
 
@@ -96,7 +109,24 @@ def _recognise_json(payload: Any, where: str) -> Format:
         return Format(str(named))
     if mem0.recognises(payload):
         return Format.MEM0
-    raise AmbiguousFormatError(where, IMPORT_FORMATS)
+    raise foreign.unread_json(where, payload, "JSON")
+
+
+def _recognise_data_file(text: str, file: Path) -> Format:
+    values = json_values(text, file)
+    _, first = next(values)
+    if graph.recognises(first):
+        return Format.MCP_GRAPH
+    if letta.recognises(first) or (isinstance(first, str) and file.suffix.lower() == ".af"):
+        return Format.LETTA
+    if following := next(values, None):
+        # Some servers open the graph with a line of their own.
+        if graph.recognises(following[1]):
+            return Format.MCP_GRAPH
+        raise foreign.unread_json(file, first, "JSON Lines")
+    if file.suffix.lower() == ".jsonl":
+        raise foreign.unread_json(file, first, "JSON Lines")
+    return _recognise_json(first, str(file))
 
 
 def _recognise_text(text: str, file: Path) -> Format:
@@ -108,9 +138,12 @@ def _recognise_text(text: str, file: Path) -> Format:
     if name == "memory.md" and file.parent.name == "memories":
         return Format.HERMES
     is_index = name == "memory.md" and claude.INDEX_LINE.search(text)
-    if is_index or is_note(text) or file.parent.name == "memory":
+    if is_index or claude.is_topic(text) or (name == "memory.md" and file.parent.name == "memory"):
         return Format.CLAUDE
-    if name.endswith(".json"):
+    in_collection = file.parent.name == "memory" or any(map(vault.is_marked, file.parents))
+    if is_note(text) or name.endswith(".mdc") or (in_collection and is_markdown(file)):
+        return Format.MARKDOWN_FOLDER
+    if name.endswith((".json", ".jsonl", ".af")):
         parse_json(text, file)  # says where it breaks
     raise AmbiguousFormatError(file, MARKDOWN_FORMATS)
 
@@ -118,6 +151,8 @@ def _recognise_text(text: str, file: Path) -> Format:
 def _recognise_folder(folder: Path) -> Format:
     if (folder / "memory.db").is_file():
         return Format.MEMENTO_DATABASE
+    if vault.is_marked(folder):
+        return Format.MARKDOWN_FOLDER
     own = {file.name.lower(): read_text(file) for file in hermes.files_in(folder)}
     # Claude Code's memory may have a topic called user.md.
     has_profile = "user.md" in own and not is_note(own["user.md"]) and folder.name != "memory"
@@ -126,6 +161,16 @@ def _recognise_folder(folder: Path) -> Format:
         return Format.HERMES
     if claude.index_in(folder) or claude.guides_in(folder):
         return Format.CLAUDE
-    if any(is_note(read_text(file)) for file in sorted(folder.glob("*.md"))):
+    markdown = vault.markdown_under(folder)
+    if any(_is_topic_file(file) for file in markdown if file.parent == folder):
         return Format.CLAUDE
+    if markdown:
+        return Format.MARKDOWN_FOLDER
     raise AmbiguousFormatError(folder, list(_FOLDER_READERS))
+
+
+def _is_topic_file(file: Path) -> bool:
+    try:
+        return claude.is_topic(read_text(file))
+    except (DshmemError, OSError):  # the folder's reader names it, with the reason
+        return False

@@ -77,6 +77,8 @@ class WhyUnread(StrEnum):
     CANNOT_OPEN = "cannot_open"
     EMPTY = "empty"
     NOT_OF_FORMAT = "not_of_format"
+    NOT_MEMORY = "not_memory"
+    TEMPLATE = "template"
 
 
 class Unread(NamedTuple):

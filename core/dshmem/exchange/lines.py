@@ -61,3 +61,8 @@ def bare_lines(text: str) -> tuple[str, ...]:
         marker = BULLET.match(line)
         lines.append(line[marker.end() :] if marker else line)
     return tuple(filter(None, lines))
+
+
+def bullet(text: str) -> str:
+    first, *rest = text.split("\n")
+    return "\n".join([f"- {first}", *(f"  {line}" if line else "" for line in rest)])

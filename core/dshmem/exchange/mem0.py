@@ -17,7 +17,11 @@ _LISTS = ("facts", "results", "memories")
 def recognises(payload: object) -> bool:
     if isinstance(payload, dict):
         return any(key in payload for key in (*_LISTS, "messages"))
-    return isinstance(payload, list)
+    return isinstance(payload, list) and (not payload or any(map(_is_row, payload)))
+
+
+def _is_row(row: object) -> bool:
+    return not isinstance(row, dict) or "memory" in row or "role" in row
 
 
 def _listed(value: object) -> list[object]:

@@ -1,6 +1,9 @@
 """Reading a file to import and the values in it, with errors that name the place."""
 
 import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +13,7 @@ from dshmem.errors import Code, DshmemError, Json
 
 MAX_DATA_BYTES = 256_000_000
 MAX_MARKDOWN_BYTES = 5_000_000
+_NOT_SPACE = re.compile(r"[^\s\ufeff]")
 _LATEST_MOMENT = 10**14
 _EPOCH_SECONDS = range(10**9, 10**10)
 
@@ -33,14 +37,30 @@ def read_text(file: Path, limit: int = MAX_MARKDOWN_BYTES) -> str:
         raise DshmemError(Code.ADAPTER_PAYLOAD, error.key, **error.details) from None
 
 
-def parse_json(text: str, where: object) -> Any:
+@contextmanager
+def _naming_the_fault(where: object) -> Iterator[None]:
     try:
-        return json.loads(text)
+        yield
     except json.JSONDecodeError as error:
         place = f"{where}:{error.lineno}:{error.colno}"
         raise bad_payload("error.import_json", place, cause=error.msg) from None
     except (RecursionError, ValueError) as error:
         raise bad_payload("error.import_json", where, cause=str(error)[:80]) from None
+
+
+def parse_json(text: str, where: object) -> Any:
+    with _naming_the_fault(where):
+        return json.loads(text)
+
+
+def json_values(text: str, where: object) -> Iterator[tuple[int, Any]]:
+    """The values of JSON Lines, each with its line. One may also span lines, or share one."""
+    decoder, line, counted, end = json.JSONDecoder(), 1, 0, 0
+    while start := _NOT_SPACE.search(text, end):
+        line, counted = line + text.count("\n", counted, start.start()), start.start()
+        with _naming_the_fault(where):
+            value, end = decoder.raw_decode(text, start.start())
+        yield line, value
 
 
 def text_in(row: object, key: str, where: str) -> str:

@@ -51,7 +51,7 @@ WORDS: Words = {
         "Take back audit rows, a session's writes, or your last action.",
         "撤销指定记录、某会话的写入，或你的上一步操作。",
     ),
-    "import": ("Bring memory in from a file or folder.", "从文件或目录导入记忆。"),
+    "import": ("Bring memory in from a file or folder, or list what there is.", "从文件或目录导入记忆，或列出可导入的内容。"),
     "export": (
         "Print a complete backup, or memory in another tool's format.",
         "输出完整备份，或按其他工具的格式导出。",
@@ -81,8 +81,8 @@ WORDS: Words = {
     "--scope": ("This project (default), or everywhere.", "本项目（默认），或全局。"),
     "--yes": ("Do not ask.", "不再确认。"),
     "--format": (
-        "dshmem-backup, memory-export-v1, mem0, hermes-memory-md, claude-code-memory-md or, to import, memento-db.",
-        "dshmem-backup、memory-export-v1、mem0、hermes-memory-md、claude-code-memory-md；导入时还可用 memento-db。",
+        "dshmem-backup, memory-export-v1, mem0, hermes-memory-md, claude-code-memory-md or, to import, markdown-folder, mcp-memory-jsonl, letta-agent-file or memento-db.",
+        "dshmem-backup、memory-export-v1、mem0、hermes-memory-md、claude-code-memory-md；导入时还可用 markdown-folder、mcp-memory-jsonl、letta-agent-file、memento-db。",
     ),
     "--dry-run": ("Print the plan and change nothing.", "只显示计划，不做改动。"),
     "--output": ("Write to this new file or folder.", "写入这个新文件或目录。"),
