@@ -31,3 +31,4 @@ class Actor(Struct, frozen=True, omit_defaults=True):
     client: str = ""  # an MCP client's name for itself
     label: str = ""  # a plugin's name for itself
     call: str = ""  # the same when a call is sent again after a crash
+    message: str = ""  # the id of the person's last message before a write

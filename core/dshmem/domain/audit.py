@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dshmem.domain.actor import Actor, Source
 from dshmem.domain.diff import Sign
@@ -92,6 +93,7 @@ class AuditRow(Struct, frozen=True, omit_defaults=True):
     undone: bool = False
     reason: str = ""
     text: str = ""
+    message: str = ""  # the id of what the person had just said
     detail: SideEffect | None = None
 
     @property
@@ -104,8 +106,8 @@ class AuditRow(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def by(cls, actor: Actor, action: Action, kind: AuditKind, outcome: Verdict) -> "AuditRow":
-        workspace = actor.place.workspace
-        return cls(action, kind, actor.source, outcome, session=actor.session, workspace=workspace)
+        row = cls(action, kind, actor.source, outcome, session=actor.session)
+        return replace(row, workspace=actor.place.workspace, message=actor.message)
 
     def to_json(self) -> Json:
         return {

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from dshmem.domain.place import Place
+from dshmem.errors import Json
 
 
 class Fact(Struct, frozen=True):
@@ -58,3 +59,21 @@ class PastSession(NamedTuple):
 
 # Given a query and how many sessions to return, newest first. Only dsh has a history.
 History = Callable[[str, int], Sequence[PastSession]]
+
+
+class Occasion(NamedTuple):
+    """In which session, and after what, something happened. It is never put in a prompt."""
+
+    session: str = ""
+    title: str = ""
+    agent: str = ""
+    said: str = ""  # the person's last message before it
+
+    def to_json(self) -> Json:
+        fields = {
+            "sessionId": self.session,
+            "sessionTitle": self.title,
+            "agent": self.agent,
+            "message": self.said,
+        }
+        return {name: value or None for name, value in fields.items()}

@@ -11,6 +11,7 @@ from dshmem.domain.intent import Action, Intent
 from dshmem.domain.outcome import EntryMatches, Outcome, Result
 from dshmem.domain.place import Place
 from dshmem.domain.sessions import Block, History, SessionContext
+from dshmem.domain.tool_schemas import only_reads
 from dshmem.errors import Json
 from dshmem.gate.gate import Compose
 from dshmem.gate.imports import submit_import
@@ -34,6 +35,17 @@ class Agent(Access):
         return Agent(self._parts, replace(self.actor, place=place, client=client))
 
     @fresh
+    def introduce(self, name: str, title: str = "") -> None:
+        """Say which agent this session belongs to, and what its host calls it."""
+        if self._store.writable:
+            self._store.conversations.name(self.actor.session, name, title)
+
+    @property
+    def _writer(self) -> Actor:
+        """The actor, with the message that the person had just sent."""
+        return replace(self.actor, message=self._store.conversations.keep_last(self.actor))
+
+    @fresh
     def prompt(self) -> Block:
         return build_block(
             self._store, self.actor.place, newest_notes(self._store, self.actor.place)
@@ -52,7 +64,9 @@ class Agent(Access):
     @fresh
     def call(self, tool: str, arguments: object, history: History | None = None) -> Result:
         """Run a tool. A write that is queued returns at once; `settle` waits for it."""
-        return self._parts.tools.call(tool, arguments, self.actor, history)
+        reading = isinstance(arguments, dict) and only_reads(tool, arguments)
+        actor = self.actor if reading else self._writer
+        return self._parts.tools.call(tool, arguments, actor, history)
 
     @fresh
     def query(self, wanted: Json, *, all_projects: bool = False) -> EntryMatches:
@@ -73,7 +87,7 @@ class Agent(Access):
 
     @fresh
     def _submit(self, compose: Compose) -> Result:
-        return self._parts.tools.result(self._parts.gate.submit(compose, self.actor), self.actor)
+        return self._parts.tools.result(self._parts.gate.submit(compose, self._writer), self.actor)
 
     @fresh
     def submit_import(self, plan: "ImportPlan") -> "Imported":

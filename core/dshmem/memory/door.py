@@ -19,7 +19,7 @@ from dshmem.domain.page import Page
 from dshmem.domain.place import Place, StrPath
 from dshmem.domain.records import Entry, Note, NoteInfo, Persona
 from dshmem.domain.request import Card, Request, Review, Similar
-from dshmem.domain.sessions import Block, FrozenSession
+from dshmem.domain.sessions import Block, FrozenSession, Occasion
 from dshmem.domain.usage import Usage
 from dshmem.errors import DshmemError, Json
 from dshmem.gate.budgets import layer_usage, page_usage
@@ -222,6 +222,10 @@ class Memory(Access):
     @fresh
     def sessions(self, limit: int = 20) -> list[FrozenSession]:
         return self._store.sessions.recent(limit)
+
+    @fresh
+    def occasion(self, of: Actor | AuditRow) -> Occasion:
+        return self._store.conversations.occasion(of.session, of.message)
 
     @fresh
     def audit(

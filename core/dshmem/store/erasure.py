@@ -51,4 +51,5 @@ class Erasure(Struct, frozen=True):
     redaction: Redaction = Redaction()
     texts: Sequence[str] = ()  # logged queries that are taken from these go too
     loose_files: Sequence[str] = ()  # which no change can describe, as they cannot be read
+    messages: Sequence[str] = ()  # those after which it was written
     drafts: Sequence[str] = ()

@@ -25,6 +25,7 @@ from dshmem.store.files.lock import LOCK, file_lock
 from dshmem.store.files.queue import Queue
 from dshmem.store.files.scratch import Scratch, request_draft
 from dshmem.store.ledger.audit import Audit
+from dshmem.store.ledger.conversations import Conversations
 from dshmem.store.ledger.copies import Copies
 from dshmem.store.ledger.database import LEDGER, Ledger, is_corruption
 from dshmem.store.ledger.erase import erase_from_ledger
@@ -58,6 +59,7 @@ class Store:
         self.mirror = Mirror(root, self.ledger, self.held_still)
         self.recalls = Recalls(self.ledger)
         self.sessions = FrozenSessions(self.ledger)
+        self.conversations = Conversations(self.ledger)
         self.feed = ChangeFeed(self.copies)
         self.contents = Contents(self.copies, self.feed)
         self._index_json = self.feed.subscribe(

@@ -151,8 +151,15 @@ class Sweep:
             self._redaction(),
             sorted(self.texts),
             list(map(str, loose_files)),
+            self._messages(),
             [kept.id for kept in self.drafts],
         )
+
+    def _messages(self) -> list[str]:
+        """A message that only recalled it says nothing of it, unless it quotes it."""
+        rows = (row for row in (*self._own_rows, *self.rows) if row.kind is not AuditKind.READ)
+        ids = {row.message for row in rows} | {request.actor.message for request in self.requests}
+        return sorted(ids - {""})
 
     @cached_property
     def _sections(self) -> set[int]:

@@ -30,7 +30,8 @@ _SIDE_EFFECT: msgspec.json.Decoder[SideEffect] = msgspec.json.Decoder(SideEffect
 
 def _load(columns: Sequence[Any]) -> AuditRow:
     seq, ts, action, kind, outcome, source, session, workspace, track, scope = columns[:10]
-    item, files, request, via, gesture, unreviewed, undone, reason, text, detail = columns[10:]
+    item, files, request, via, gesture, unreviewed, undone, reason, text = columns[10:19]
+    detail, message = columns[19:]
     return AuditRow(
         Action(action),
         AuditKind(kind),
@@ -50,6 +51,7 @@ def _load(columns: Sequence[Any]) -> AuditRow:
         undone=bool(undone),
         reason=reason,
         text=text,
+        message=message,
         detail=_SIDE_EFFECT.decode(detail) if detail else None,
     )
 
@@ -205,7 +207,8 @@ class Audit:
                 old = "SELECT seq FROM audit WHERE ts < ?"
                 self._ledger.run(f"DELETE FROM changes WHERE seq IN ({old})", cutoff)
                 self._ledger.run("DELETE FROM audit WHERE ts < ?", cutoff)
-                self._ledger.run("DELETE FROM sessions WHERE ts < ?", cutoff)
+                for table in ("sessions", "session_names", "messages"):
+                    self._ledger.run(f"DELETE FROM {table} WHERE ts < ?", cutoff)
 
 
 def _conditions(wanted: AuditFilter) -> tuple[str, list[str]]:

@@ -42,7 +42,7 @@ CREATE TABLE audit (
     seq INTEGER PRIMARY KEY AUTOINCREMENT, ts INTEGER, action TEXT, kind TEXT, outcome TEXT,
     source TEXT, session TEXT, workspace TEXT, track TEXT, scope TEXT, item TEXT, files INTEGER,
     request TEXT, via TEXT, gesture TEXT, unreviewed INTEGER, undone INTEGER, reason TEXT,
-    text TEXT, detail TEXT);
+    text TEXT, detail TEXT, message TEXT DEFAULT '');
 CREATE INDEX audit_ts ON audit (ts);
 CREATE INDEX audit_kind ON audit (kind);
 CREATE INDEX audit_session ON audit (session);
@@ -58,6 +58,11 @@ CREATE TABLE marks (name TEXT, seq INTEGER, PRIMARY KEY (name, seq)) WITHOUT ROW
 CREATE TABLE recalls (id TEXT PRIMARY KEY, count INTEGER, last INTEGER) WITHOUT ROWID;
 CREATE TABLE sessions (
     id TEXT PRIMARY KEY, ts INTEGER, since INTEGER, told INTEGER, block TEXT, state TEXT);
+CREATE TABLE session_names (
+    id TEXT PRIMARY KEY, ts INTEGER, agent TEXT, title TEXT, title_digest TEXT) WITHOUT ROWID;
+CREATE TABLE messages (id TEXT PRIMARY KEY, session TEXT, ts REAL, kept INTEGER, text TEXT);
+CREATE INDEX messages_session ON messages (session, ts);
+CREATE INDEX messages_passing ON messages (ts) WHERE kept = 0;
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """

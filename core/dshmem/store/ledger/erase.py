@@ -1,13 +1,15 @@
 """Applies an erasure to the ledger."""
 
+from collections.abc import Callable, Sequence
+
 from dshmem.domain.files import PERSONA
 from dshmem.domain.intent import Action
 from dshmem.domain.page import PAGE
-from dshmem.domain.text import fold
+from dshmem.domain.text import fold, one_line
 from dshmem.store.erasure import Erasure
 from dshmem.store.ledger.database import Ledger
 
-_DISTINCT_QUERY_BYTES = 8
+_DISTINCT_BYTES = 8
 _COMPARED_CHARS = 20_000
 
 
@@ -37,6 +39,7 @@ def erase_from_ledger(ledger: Ledger, erasure: Erasure) -> None:
         ledger.run("DELETE FROM recalls WHERE id = ?", item_id)
         ledger.run("UPDATE audit SET item = '' WHERE kind = 'read' AND item = ?", item_id)
     _erase_from_reads(ledger, erasure)
+    _erase_from_conversations(ledger, erasure)
     ledger.run("UPDATE sessions SET block = NULL, state = NULL")
     ledger.bump("forgets")
     ledger.bump("notes-changed")
@@ -44,11 +47,38 @@ def erase_from_ledger(ledger: Ledger, erasure: Erasure) -> None:
 
 def _erase_from_reads(ledger: Ledger, erasure: Erasure) -> None:
     """Reads are logged without the lock, so they cannot be planned ahead like the other rows."""
-    said = fold("\n".join(text[:_COMPARED_CHARS] for text in erasure.texts))
+    is_taken_from_it = _taken_from(erasure.texts)
     sql = "SELECT seq, action, text FROM audit WHERE kind = 'read' AND text != ''"
     for seq, action, text in ledger.rows(sql):
-        kept = erasure.redaction.applied_to(text)
-        if action != Action.SNAPSHOT and len(text.encode()) >= _DISTINCT_QUERY_BYTES:
-            kept = "" if fold(text) in said else kept
+        is_query = action != Action.SNAPSHOT
+        kept = "" if is_query and is_taken_from_it(text) else erasure.redaction.applied_to(text)
         if kept != text:
             ledger.run("UPDATE audit SET text = ? WHERE seq = ?", kept, seq)
+
+
+def _erase_from_conversations(ledger: Ledger, erasure: Erasure) -> None:
+    """A message keeps its row, so that a later write is not put down to the one before it."""
+    flat = [fold(one_line(text)) for text in erasure.texts]
+    is_taken_from_it, erased = _taken_from(erasure.texts), []
+
+    def tells_of_it(text: str) -> bool:
+        folded = fold(text)
+        quotes = erasure.redaction.applied_to(text) != text or any(one in folded for one in flat)
+        return quotes or is_taken_from_it(text)
+
+    for name, kept, text in ledger.rows("SELECT id, kept, text FROM messages WHERE text != ''"):
+        if name in erasure.messages or tells_of_it(text):
+            erased.append(text)
+        elif kept:
+            continue
+        ledger.run("UPDATE messages SET text = '' WHERE id = ?", name)
+    # A host makes a title from the first message.
+    is_taken_from_message = _taken_from(erased)
+    for name, title in ledger.rows("SELECT id, title FROM session_names WHERE title != ''"):
+        if tells_of_it(title) or is_taken_from_message(title):
+            ledger.run("UPDATE session_names SET title = '' WHERE id = ?", name)
+
+
+def _taken_from(texts: Sequence[str]) -> Callable[[str], bool]:
+    whole = fold("\n".join(one_line(text[:_COMPARED_CHARS]) for text in texts))
+    return lambda part: len(part.encode()) >= _DISTINCT_BYTES and fold(part.rstrip("….")) in whole

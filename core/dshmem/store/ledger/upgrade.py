@@ -19,6 +19,13 @@ CREATE INDEX notes_project ON notes (project, created, path);
 ALTER TABLE folded ADD COLUMN project TEXT;
 UPDATE folded SET project = (SELECT project FROM notes WHERE notes.path = folded.path);
 
+ALTER TABLE audit ADD COLUMN message TEXT DEFAULT '';
+CREATE TABLE session_names (
+    id TEXT PRIMARY KEY, ts INTEGER, agent TEXT, title TEXT, title_digest TEXT) WITHOUT ROWID;
+CREATE TABLE messages (id TEXT PRIMARY KEY, session TEXT, ts REAL, kept INTEGER, text TEXT);
+CREATE INDEX messages_session ON messages (session, ts);
+CREATE INDEX messages_passing ON messages (ts) WHERE kept = 0;
+
 -- A proposal from dsh-memento is known by the end of its request's id.
 INSERT OR IGNORE INTO marks SELECT 'proposal:' || substr(request, 5), seq FROM audit
     WHERE source = 'proposal' AND request != '';
