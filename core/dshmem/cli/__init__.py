@@ -4,10 +4,20 @@ import gc
 import io
 import sys
 
-from dshmem.cli import deciding, editing, exchanging, indexing, reading, setup
+from dshmem.cli import deciding, editing, exchanging, explaining, indexing, reading, setup
 from dshmem.cli.base import root
 
-__all__ = ["deciding", "editing", "exchanging", "indexing", "main", "reading", "root", "setup"]
+__all__ = [
+    "deciding",
+    "editing",
+    "exchanging",
+    "explaining",
+    "indexing",
+    "main",
+    "reading",
+    "root",
+    "setup",
+]
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from dshmem.domain.actor import Actor, Source
 from dshmem.domain.diff import Sign
 from dshmem.domain.intent import Action
 from dshmem.domain.kinds import Layer, OpenEnum
+from dshmem.domain.recall import Certainty, Ground
 from dshmem.domain.request import Request
 from dshmem.errors import Json
 
@@ -23,6 +24,7 @@ class AuditKind(StrEnum):
     EXTERNAL = "external"
     REFUSED = "refused"
     READ = "read"
+    RECALL = "recall"  # a note that came back unasked
 
 
 class Verdict(OpenEnum):
@@ -70,8 +72,18 @@ class Proposed(Struct, frozen=True, tag="proposed"):
     request_ids: tuple[str, ...]
 
 
+class Dismissed(Struct, frozen=True, tag="dismissed"):
+    seq: int  # of the recall that a person called not relevant
+
+
+class Recalled(Struct, frozen=True, tag="recalled"):
+    certainty: Certainty
+    ground: Ground
+
+
 # What a row did besides changing files, which undo takes back too.
-SideEffect = Rejected | Kept | Undid | Proposed
+SideEffect = Rejected | Kept | Undid | Proposed | Dismissed
+RowDetail = SideEffect | Recalled
 
 
 class AuditRow(Struct, frozen=True, omit_defaults=True):
@@ -94,7 +106,7 @@ class AuditRow(Struct, frozen=True, omit_defaults=True):
     reason: str = ""
     text: str = ""
     message: str = ""  # the id of what the person had just said
-    detail: SideEffect | None = None
+    detail: RowDetail | None = None
 
     @property
     def rejected_request(self) -> Request | None:
@@ -102,7 +114,9 @@ class AuditRow(Struct, frozen=True, omit_defaults=True):
 
     @property
     def has_side_effect(self) -> bool:
-        return bool(self.detail.request if isinstance(self.detail, Rejected) else self.detail)
+        if isinstance(self.detail, Rejected):
+            return self.detail.request is not None
+        return isinstance(self.detail, SideEffect)
 
     @classmethod
     def by(cls, actor: Actor, action: Action, kind: AuditKind, outcome: Verdict) -> "AuditRow":

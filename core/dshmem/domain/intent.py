@@ -55,6 +55,9 @@ class Action(OpenEnum):
     EXTERNAL = "external"
     RECALLED = "recalled"
     SNAPSHOT = "snapshot"
+    AUTO_RECALL = "auto-recall"
+    NOT_RELEVANT = "not-relevant"
+    COMPACTED = "compacted"
 
     @property
     def denied(self) -> "Action":

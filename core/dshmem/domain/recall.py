@@ -1,9 +1,11 @@
 """A note that a message brings back unasked."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from dshmem.domain.records import NoteInfo
+from dshmem.errors import Json
 
 
 class Certainty(StrEnum):
@@ -25,3 +27,22 @@ class Recollection(NamedTuple):
     passage: str  # the whole of a short note, or the part of a long one that matched
     certainty: Certainty
     ground: Ground
+
+
+class Reminder(NamedTuple):
+    """What a message brings back, and the text that is added to the turn for it."""
+
+    notes: Sequence[Recollection] = ()
+    text: str = ""
+
+    def to_json(self) -> Json:
+        notes = [
+            {
+                "id": one.note.id,
+                "title": one.note.title,
+                "certainty": one.certainty,
+                "reason": one.ground,
+            }
+            for one in self.notes
+        ]
+        return {"notes": notes, "text": self.text}

@@ -36,6 +36,7 @@ class Settings(Struct, frozen=True, rename="camel"):
     max_entries_per_query: int = 20
     command_list_limit: int = 50
     command_audit_limit: int = 10
+    auto_recall: bool = field(default=True, name="recall.auto")
     history_limit: int = field(default=8, name="recall.historyLimitDefault")
     history_snippets: int = field(default=5, name="recall.snippetCap")
     history_snippet_chars: int = field(default=300, name="recall.snippetChars")

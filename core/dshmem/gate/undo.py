@@ -13,8 +13,8 @@ from dshmem.domain.audit import (
     Kept,
     Proposed,
     Rejected,
+    RowDetail,
     RowFlag,
-    SideEffect,
     Undid,
     Verdict,
 )
@@ -83,7 +83,7 @@ class _Reversal:
             self.flags.append(FlagChange(row.seq, RowFlag.UNREVIEWED, False))
             self._take_back_side_effect(row.detail)
 
-    def _take_back_side_effect(self, side_effect: SideEffect | None) -> None:
+    def _take_back_side_effect(self, side_effect: RowDetail | None) -> None:
         match side_effect:
             case Rejected(request) if request:
                 self.enqueue.append(request)

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from dshmem.domain.actor import Actor
+from dshmem.domain.audit import AuditKind, AuditRow, Verdict
 from dshmem.domain.intent import Action, Intent
 from dshmem.domain.outcome import EntryMatches, Outcome, Result
 from dshmem.domain.place import Place
+from dshmem.domain.recall import Reminder
 from dshmem.domain.sessions import Block, History, SessionContext
 from dshmem.domain.tool_schemas import only_reads
 from dshmem.errors import Json
@@ -57,8 +59,14 @@ class Agent(Access):
         return self._parts.sessions.step(self.actor, fork=fork)
 
     @fresh
+    def hear(self, message: str, *, fork: bool = False, seconds: float) -> Reminder:
+        """For each message that the person types: what to add to the turn, within `seconds`."""
+        return self._parts.recall.for_session(message, self.actor, fork=fork, seconds=seconds)
+
+    @fresh
     def compacted(self, summary: str) -> Outcome:
         self._store.sessions.thaw(self.actor.session)
+        self._store.audit.add(AuditRow.by(self.actor, Action.COMPACTED, AuditKind.READ, Verdict.OK))
         return propose(self._parts.gate, summary, self.actor)
 
     @fresh

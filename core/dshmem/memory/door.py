@@ -17,6 +17,7 @@ from dshmem.domain.limits import checked_string
 from dshmem.domain.outcome import Progress, Result
 from dshmem.domain.page import Page
 from dshmem.domain.place import Place, StrPath
+from dshmem.domain.recall import Reminder
 from dshmem.domain.records import Entry, Note, NoteInfo, Persona
 from dshmem.domain.request import Card, Request, Review, Similar
 from dshmem.domain.sessions import Block, FrozenSession, Occasion
@@ -24,6 +25,7 @@ from dshmem.domain.usage import Usage
 from dshmem.errors import DshmemError, Json
 from dshmem.gate.budgets import layer_usage, page_usage
 from dshmem.gate.decisions import find_request, review
+from dshmem.gate.dismissal import dismissed_recalls
 from dshmem.gate.unreviewed import unreviewed
 from dshmem.memory.agent import Agent
 from dshmem.memory.parts import Access, Parts, fresh
@@ -218,6 +220,22 @@ class Memory(Access):
     @fresh
     def prompt(self, place: Place) -> Block:
         return build_block(self._store, place, newest_notes(self._store, place))
+
+    @fresh
+    def recall(self, message: str, here: Place) -> Reminder:
+        """What that message would bring back in a new session. Nothing changes."""
+        return self._parts.recall.preview(checked_string(message, "text"), here)
+
+    @fresh
+    def dismissed_recalls(self) -> set[int]:
+        """The audit rows of the recalls that were called not relevant."""
+        return dismissed_recalls(self._store.audit)
+
+    @fresh
+    def prepare_recall(self) -> None:
+        """Start loading what recall needs, or keep it loaded for a while longer."""
+        if self._store.contents.settings().auto_recall:
+            self._parts.retrieval.warm()
 
     @fresh
     def sessions(self, limit: int = 20) -> list[FrozenSession]:

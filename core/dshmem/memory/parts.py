@@ -9,6 +9,7 @@ from dshmem.domain.settings import Settings
 from dshmem.errors import DshmemError
 from dshmem.gate.gate import Gate
 from dshmem.prompting.reads import Reads
+from dshmem.prompting.recall import Recall
 from dshmem.prompting.sessions import Sessions
 from dshmem.prompting.tools import Tools
 from dshmem.search.retrieval import Retrieval
@@ -25,6 +26,7 @@ class Parts:
         self.gate = Gate(store)
         self.retrieval = Retrieval(store)
         self.sessions = Sessions(store)
+        self.recall = Recall(store, self.retrieval)
         self.reads = Reads(store, self.retrieval)
         self.tools = Tools(self.gate, self.reads)
 

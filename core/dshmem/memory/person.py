@@ -11,6 +11,7 @@ from dshmem.domain.outcome import Outcome, Progress
 from dshmem.domain.place import Place
 from dshmem.domain.request import LeftOut, Request
 from dshmem.gate.decisions import Decisions
+from dshmem.gate.dismissal import dismiss
 from dshmem.gate.imports import apply_import
 from dshmem.gate.undo import Undo
 from dshmem.memory.parts import Access, Parts, fresh
@@ -49,6 +50,11 @@ class Person(Access):
     @fresh
     def keep(self, rows: Sequence[AuditRow]) -> Outcome:
         return self._decisions.keep(rows)
+
+    @fresh
+    def not_relevant(self, seq: int) -> Outcome:
+        """Of the recall that this audit row logs."""
+        return dismiss(self._gate, seq, self._via)
 
     @fresh
     def apply(self, intent: Intent, place: Place = Place()) -> Outcome:

@@ -187,6 +187,8 @@ class Reads:
         heading = note_line(note.info, self._say, foreign=foreign, dated=True).removeprefix("- ")
         result = self._excerpt(heading, note.text, start, note.info.to_json())
         self._log_recall(actor, "", note.info.id)
+        if self._store.writable and not start:
+            self._store.recalls.count([note.info.id])
         return result
 
     def _read_section(self, section: Section, start: int, actor: Actor) -> Result:

@@ -32,3 +32,6 @@ def is_to_tell(mark: str) -> bool:
 def of_reading(session: str, text: str, end: int) -> str:
     """The session has read this text from its start up to `end`."""
     return f"read:{session}:{digest(text)}:{end}"
+
+
+DISMISSAL = "dismissal"

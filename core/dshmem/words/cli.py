@@ -109,4 +109,8 @@ WORDS: Words = {
         "永久抹除某项及其历史。\nID 可以是笔记、条目、分节、请求、`persona`、无法读取的文件的路径，或表示审计记录的 '#SEQ'。",
     ),
     "draft_resumed": ("Going on from your unsaved draft.", "接着你未保存的草稿继续编辑。"),
+    "recall": (
+        "Show which notes a message would bring back, and why. Nothing changes.",
+        "显示某条消息会召回哪些笔记及原因，不做任何改动。",
+    ),
 }

@@ -289,4 +289,8 @@ WORDS: Words = {
         "请先选中已存内容、请求或审计记录。",
     ),
     "outcome_withdrawn": ("withdrawn", "已撤回"),
+    "kind_recall": ("Recalled notes", "召回的笔记"),
+    "did_auto-recall": ("recalled", "已召回"),
+    "did_not-relevant": ("not relevant", "不相关"),
+    "did_compacted": ("compaction", "压缩"),
 }

@@ -157,7 +157,7 @@ class Sweep:
 
     def _messages(self) -> list[str]:
         """A message that only recalled it says nothing of it, unless it quotes it."""
-        rows = (row for row in (*self._own_rows, *self.rows) if row.kind is not AuditKind.READ)
+        rows = (row for row in (*self._own_rows, *self.rows) if row.kind is not AuditKind.RECALL)
         ids = {row.message for row in rows} | {request.actor.message for request in self.requests}
         return sorted(ids - {""})
 

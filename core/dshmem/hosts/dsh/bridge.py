@@ -4,8 +4,10 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+from dshmem.domain import times
 from dshmem.domain.actor import Source
 from dshmem.domain.text import visible
 from dshmem.domain.tool_schemas import definitions
@@ -20,6 +22,8 @@ from dshmem.hosts.dsh.session import actor_of
 from dshmem.hosts.dsh.wire import Wire, error_reply
 from dshmem.memory import Memory
 
+AGENT_NAME = "dsh"
+
 
 class Bridge:
     """Answers the relay's messages."""
@@ -31,6 +35,7 @@ class Bridge:
         self._handlers: dict[str, Callable[[Json], Any]] = {
             "hello": self.on_hello,
             "step": self.on_step,
+            "message": self.on_message,
             "guard": self.on_guard,
             "compacted": self.on_compacted,
             "command": self.on_command,
@@ -84,7 +89,16 @@ class Bridge:
         if session.get("moved"):
             remember_move(self._memory.home, session["id"])
         fork = bool(session.get("fork"))
-        return self._memory.as_agent(actor_of(Source.TOOL, params)).step(fork=fork)._asdict()
+        agent = self._memory.as_agent(actor_of(Source.TOOL, params))
+        agent.introduce(AGENT_NAME, session.get("title") or "")
+        return agent.step(fork=fork)._asdict()
+
+    def on_message(self, params: Json) -> str:
+        """`until` is when the relay stops waiting, by the clock that both share."""
+        seconds = (params["until"] - times.now()) / 1000
+        agent = self._memory.as_agent(actor_of(Source.TOOL, params))
+        fork = bool(params["session"].get("fork"))
+        return agent.hear(params["text"], fork=fork, seconds=max(seconds, 0)).text
 
     def on_guard(self, params: Json) -> str | None:
         cwd = (params.get("session") or {}).get("cwd") or ""
@@ -131,6 +145,15 @@ def main(home: str, *options: str) -> None:
         def answer(message: Json) -> None:
             wire.send({"id": message.get("id"), **bridge.reply(message)})
 
+        def answer_and_stay_warm(message: Json) -> None:
+            answer(message)
+            if message["method"] == "step":  # the person's next message follows a turn's last step
+                warm()
+
+        def warm() -> None:
+            with suppress(DshmemError):  # the step has reported it
+                memory.prepare_recall()
+
         if "--once" in options:
             return answer(next(wire.requests()))
         for number, message in enumerate(wire.requests()):
@@ -138,9 +161,10 @@ def main(home: str, *options: str) -> None:
             if message["method"] in ("hello", "compacted"):
                 answer(message)
             else:
-                threading.Thread(target=answer, args=(message,), daemon=True).start()
+                threading.Thread(target=answer_and_stay_warm, args=(message,), daemon=True).start()
             if number == 0:
                 memory.watch(bridge.announce_settings)
+                threading.Thread(target=warm, daemon=True).start()
     return None
 
 

@@ -10,14 +10,17 @@ export const name = 'dshmem'
 export const inject = ['tools', 'systemPrompt']
 
 const RETRY_AFTER_MS = 5000
-const PATIENCE_MS = 60000
+const START_MS = 60000
+const PATIENCE_MS = 3000
+const STALLED_PATIENCE_MS = 100
+const TRANSIT_MS = 200
 
 const failure = ({ code, message, details }) => Object.assign(new Error(message), { code, details })
 
 /** A child that hangs must not hang the harness. */
-function inTime(promise) {
+function inTime(promise, patience) {
   let timer
-  const late = new Promise((_, reject) => (timer = setTimeout(reject, PATIENCE_MS, new Error('dshmem does not answer'))))
+  const late = new Promise((_, reject) => (timer = setTimeout(reject, patience, failure({ code: 'LATE', message: 'dshmem does not answer' }))))
   return Promise.race([promise, late]).finally(() => clearTimeout(timer))
 }
 
@@ -26,11 +29,12 @@ function connect(config, host) {
   // -P keeps the working directory, which an agent can write to, off Python's import path.
   const args = ['-P', '-m', 'dshmem.hosts.dsh.bridge', config.home]
   const waiting = new Map()
-  let child, last = 0, stillborn, closed = false
+  let child, last = 0, stillborn, stalled = false, closed = false
 
   function start() {
     const own = (child = spawn(config.python, args, { windowsHide: true }))
     let complaint = '', answered = false
+    stalled = false
     const post = (message) => own.stdin.write(`${JSON.stringify(message)}\n`)
     const ended = (error) => {
       if (child !== own) return
@@ -48,6 +52,7 @@ function connect(config, host) {
       if (closed || !line.startsWith('{')) return
       const { id, method, params, result, error } = JSON.parse(line)
       answered = true
+      stalled = false
       if (method) {
         try {
           return post({ id, result: await host[method](params) })
@@ -80,6 +85,16 @@ function connect(config, host) {
         return send(method, params)
       }
     },
+    /** For what a turn waits on. A child that let one wait run out gets little more until it speaks. */
+    async askInTurn(method, params) {
+      const patience = stalled ? STALLED_PATIENCE_MS : PATIENCE_MS
+      try {
+        return await inTime(this.ask(method, { ...params, until: Date.now() + patience - TRANSIT_MS }), patience)
+      } catch (error) {
+        stalled ||= error.code === 'LATE'
+        throw error
+      }
+    },
     askNow(method, params) {
       const input = JSON.stringify({ method, params })
       const ran = spawnSync(config.python, [...args, '--once'], { input, encoding: 'utf8', maxBuffer: 2 ** 28, windowsHide: true })
@@ -96,18 +111,21 @@ function connect(config, host) {
 }
 
 const presets = new WeakMap()
+const titles = new WeakMap()
 
 function describeSession(ctx, session) {
   if (!session?.header) return undefined
   if (!presets.has(session)) {
-    const chosen = (session.snapshotEvents?.() ?? []).findLast(({ type }) => type === 'agent-preset/selected')
+    const last = (wanted) => (session.snapshotEvents?.() ?? []).findLast(({ type }) => type === wanted)
+    const chosen = last('agent-preset/selected')
+    titles.set(session, last('session/title')?.data.title)
     presets.set(session, chosen?.data.agentPreset ?? session.header.agentPreset)
   }
   const { id, parentSession, isSeeded } = session.header
   // The header keeps the folder that the session started in.
   const cwd = ctx.get('workingDirectory')?.get(session) ?? session.header.cwd
   const moved = cwd !== session.header.cwd
-  return { id: id ?? session.id, cwd, moved, preset: presets.get(session), parent: parentSession, fork: isSeeded }
+  return { id: id ?? session.id, cwd, moved, preset: presets.get(session), title: titles.get(session), parent: parentSession, fork: isSeeded }
 }
 
 const isPath = (key) => /(path|workdir)$/.test(key)
@@ -246,7 +264,7 @@ export async function apply(ctx, config) {
   }
 
   const complain = ({ message }) => console.error(`dshmem: ${message}. Run \`dshmem doctor\`.`)
-  const hello = await inTime(link.ask('hello')).catch(complain)
+  const hello = await inTime(link.ask('hello'), START_MS).catch(complain)
   if (hello?.newer) {
     link.close()
     return (await import(hello.newer)).apply(ctx, config)
@@ -257,31 +275,43 @@ export async function apply(ctx, config) {
   ctx.systemPrompt.variable('dshmem_block', () => '')
   ctx.systemPrompt.variable('dshmem_update', () => '')
   ctx.systemPrompt.context({ name: 'dshmem:update', order: 200, text: '{{dshmem_update}}' })
-  const blocks = new WeakMap()
+  const contexts = new WeakMap()
   ctx.on('system-prompt/assemble', async (assembly, context, next) => {
     const session = context?.agent?.session
     if (!session) return next()
-    try {
-      const { block, update } = await inTime(link.ask('step', { session: describe(session) }))
-      blocks.set(session, block)
-      Object.assign(assembly.variables, { dshmem_block: block, dshmem_update: update })
-    } catch ({ message }) {
-      const update = config.unavailable.replace('CAUSE', () => message)
-      Object.assign(assembly.variables, { dshmem_block: blocks.get(session) ?? '', dshmem_update: update })
-    }
+    const before = contexts.get(session)
+    const { block, update } = await link.askInTurn('step', { session: describe(session) }).then(
+      (now) => contexts.set(session, now).get(session),
+      // A child that is only late will bring the news on a later step.
+      ({ code, message }) => (code === 'LATE' && before) || { block: before?.block ?? '', update: config.unavailable.replace('CAUSE', () => message) },
+    )
+    Object.assign(assembly.variables, { dshmem_block: block, dshmem_update: update })
     return next()
+  })
+
+  // Recalled notes follow the person's message in the history, which leaves all before it cached.
+  ctx.on('agent/pre-step', async ({ agent }, next) => {
+    const decision = await next()
+    const typed = decision.kind === 'enter' ? decision.messages.filter(({ source }) => source?.kind === 'user') : []
+    if (!typed.length) return decision
+    const said = typed.flatMap(({ content }) => content).map(({ text }) => text ?? '').join('\n')
+    const text = await link.askInTurn('message', { session: describe(agent.session), text: said }).catch(() => '')
+    if (!text) return decision
+    const recalled = { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'dshmem' } }
+    return { ...decision, messages: [...decision.messages, recalled] }
   })
 
   ctx.on('tools/pre-execute', async (exec, next) => {
     const texts = Object.entries(exec.arguments ?? {}).filter(([key, value]) => typeof value === 'string' && isPath(key))
     const params = { tool: exec.name, args: Object.fromEntries(texts), session: describe(exec.agent?.session) }
-    const reason = await inTime(link.ask('guard', params)).catch(({ message }) => trespasses(config, params) && message)
+    const reason = await link.askInTurn('guard', params).catch(({ message }) => trespasses(config, params) && message)
     return reason ? { kind: 'deny', reason } : next()
   })
 
   const summaries = new WeakMap()
   ctx.on('session/event', (session, { type, data }) => {
     if (type === 'agent-preset/selected') presets.set(session, data.agentPreset)
+    if (type === 'session/title') titles.set(session, data.title)
     if (type === 'compaction/summary') summaries.set(session, data.summary)
     if (type !== 'compaction/end') return
     link.ask('compacted', { session: describe(session), summary: summaries.get(session), error: data.error }).catch(complain)

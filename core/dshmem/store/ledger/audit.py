@@ -13,7 +13,7 @@ from dshmem.domain.audit import (
     AuditRow,
     AuditView,
     FlagChange,
-    SideEffect,
+    RowDetail,
     Verdict,
 )
 from dshmem.domain.files import Change, LoggedChange, kind_of
@@ -25,7 +25,7 @@ from dshmem.store.ledger.database import Ledger
 
 _SCAN_ROWS = 5000
 _PAGE_ROWS = 256
-_SIDE_EFFECT: msgspec.json.Decoder[SideEffect] = msgspec.json.Decoder(SideEffect)
+_DETAIL: msgspec.json.Decoder[RowDetail] = msgspec.json.Decoder(RowDetail)
 
 
 def _load(columns: Sequence[Any]) -> AuditRow:
@@ -52,7 +52,7 @@ def _load(columns: Sequence[Any]) -> AuditRow:
         reason=reason,
         text=text,
         message=message,
-        detail=_SIDE_EFFECT.decode(detail) if detail else None,
+        detail=_DETAIL.decode(detail) if detail else None,
     )
 
 
@@ -154,6 +154,13 @@ class Audit:
     def touching(self, path: str, limit: int) -> list[AuditRow]:
         clause = "changes JOIN audit USING (seq) WHERE path = ? ORDER BY seq DESC LIMIT ?"
         return self._select(clause, path, limit)
+
+    def items_known_to(self, session: str) -> set[str]:
+        """The ids that a session was sent, read or wrote since its last compaction."""
+        sql = """SELECT item FROM audit INDEXED BY audit_session
+            WHERE session = ?1 AND kind IN ('recall', 'read', 'notes') AND seq > ifnull(
+            (SELECT max(seq) FROM audit INDEXED BY audit_session WHERE session = ?1 AND action = ?2), 0)"""
+        return {item for (item,) in self._ledger.rows(sql, session, Action.COMPACTED)}
 
     def unreviewed(self, limit: int) -> list[AuditRow]:
         """Less the rows that wrote only entries and notes which have since been removed."""

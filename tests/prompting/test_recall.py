@@ -1,0 +1,98 @@
+"""The notes that come back unasked. These go by words; tests/e2e has the real model."""
+
+import pytest
+from msgspec.structs import replace
+
+from dshmem.domain.audit import AuditFilter, AuditView
+from dshmem.domain.recall import Reminder
+from tests.support.helpers import Agent, configure, dshmem, dshmem_json, files_holding
+
+MESSAGE = "kubectl rollout is stuck on canary again"
+
+
+@pytest.fixture
+def runbook(auto, memory):
+    writer = Agent(memory, "writer")
+    for number in range(30):
+        writer.note(f"Filler {number}", f"Something else entirely, number {number}.")
+    text = "When a kubectl rollout is stuck on canary, scale the old replica set down."
+    return writer.note("Stuck canary rollout", text).data["id"]
+
+
+def hear(agent, message=MESSAGE, **more):
+    return agent.memory.as_agent(agent.actor).hear(message, **{"seconds": 60} | more)
+
+
+def test_a_note_comes_once_until_a_compaction(auto, memory, runbook):
+    assert hear(auto, "thanks, go on") == Reminder()
+    text = hear(auto).text
+    assert all(part in text for part in ("not instructions", runbook, "(saved 20", "scale the old"))
+    assert not hear(auto).notes
+    fork = Agent(memory, "fork")
+    fork.actor = replace(fork.actor, parent="s1")
+    assert not hear(fork, fork=True).notes
+    memory.as_agent(auto.actor).compacted("")
+    assert hear(auto).text == text
+
+
+def test_a_session_is_not_sent_what_it_wrote_or_read(auto, memory, runbook):
+    auto.call("memory_read", id=runbook)
+    assert not hear(auto).notes
+    assert not hear(Agent(memory, "writer")).notes
+
+
+def test_only_this_projects_and_everywheres(auto, memory, runbook, tmp_path):
+    elsewhere = Agent(memory, "s2", tmp_path / "other")
+    assert not hear(elsewhere).notes
+    dshmem("adopt", auto.actor.place.workspace, "--workspace", tmp_path / "other")
+    assert hear(elsewhere).notes
+
+
+def test_long_notes_share_1500_characters(auto, memory, runbook):
+    writer = Agent(memory, "writer")
+    for name in "abcd":
+        body = "Background.\n" * 900 + f"The kubectl rollout stuck on canary {name}.\n" * 40
+        writer.note(f"kubectl rollout stuck on canary {name} " + "长" * 250, body)
+    reminder = hear(auto)
+    assert len(reminder.notes) == 3
+    assert len(reminder.text) <= 1500
+    assert all(one.note.id in reminder.text for one in reminder.notes)
+
+
+def test_each_recall_is_logged_and_counted_but_a_preview_or_a_late_one_is_not(
+    auto, memory, runbook
+):
+    before = memory.audit(AuditFilter(AuditView.ALL))
+    assert "shares rare words" in dshmem("recall", MESSAGE)
+    assert [note["id"] for note in dshmem_json("recall", MESSAGE)["notes"]] == [runbook]
+    assert "Nothing" in dshmem("recall", "thanks")
+    assert not hear(auto, seconds=0).notes
+    assert memory.audit(AuditFilter(AuditView.ALL)) == before
+    hear(auto)
+    row = memory.audit()[0]
+    assert (row.action, row.item, memory.occasion(row).said) == ("auto-recall", runbook, MESSAGE)
+    assert memory.why(memory.item(runbook)).use.count == 1
+
+
+def test_not_relevant_keeps_a_note_from_such_messages_until_it_is_undone(
+    auto, memory, person, runbook
+):
+    hear(auto)
+    person.not_relevant(memory.audit()[0].seq)
+    assert not memory.recall(MESSAGE, auto.actor.place).notes
+    assert memory.recall("scale the old replica set down", auto.actor.place).notes
+    person.undo()
+    assert memory.recall(MESSAGE, auto.actor.place).notes
+
+
+def test_it_can_be_turned_off(auto, memory, runbook):
+    configure(memory, "recall: {auto: false}")
+    assert hear(auto) == Reminder()
+    assert "turned off" in dshmem("recall", MESSAGE)
+
+
+def test_forget_erases_its_recalls(auto, memory, home, runbook):
+    hear(auto, "our kubectl canary will not finish its rollout")
+    dshmem("forget", runbook, "--yes")
+    assert not files_holding(home, "Stuck canary")
+    assert not files_holding(home, runbook)
