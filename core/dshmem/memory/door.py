@@ -21,6 +21,7 @@ from dshmem.domain.recall import Reminder
 from dshmem.domain.records import Entry, Note, NoteInfo, Persona
 from dshmem.domain.request import Card, Request, Review, Similar
 from dshmem.domain.sessions import Block, FrozenSession, Occasion
+from dshmem.domain.stories import ItemStory, SessionStory, SessionSummary
 from dshmem.domain.usage import Usage
 from dshmem.errors import DshmemError, Json
 from dshmem.gate.budgets import layer_usage, page_usage
@@ -244,6 +245,25 @@ class Memory(Access):
     @fresh
     def occasion(self, of: Actor | AuditRow) -> Occasion:
         return self._store.conversations.occasion(of.session, of.message)
+
+    @fresh
+    def why(self, item: Item) -> ItemStory:
+        from dshmem.store.past.stories import item_story
+
+        return item_story(self._store, item)
+
+    @fresh
+    def session_summaries(self, limit: int = -1) -> list[SessionSummary]:
+        from dshmem.store.past.stories import recent_sessions
+
+        return recent_sessions(self._store, limit)
+
+    @fresh
+    def session_story(self, reference: str) -> SessionStory:
+        from dshmem.store.past.stories import find_session, session_story
+
+        name = find_session(self._store, checked_string(reference, "id").strip())
+        return session_story(self._store, name)
 
     @fresh
     def audit(

@@ -68,7 +68,9 @@ class Person(Access):
 
     @fresh
     def undo_session(self, session: str) -> Outcome:
-        return self._undo.session(session)
+        from dshmem.store.past.stories import find_session
+
+        return self._undo.session(find_session(self._store, session))
 
     @fresh
     def forget(self, shown: ForgetPlan) -> Outcome:

@@ -113,4 +113,12 @@ WORDS: Words = {
         "Show which notes a message would bring back, and why. Nothing changes.",
         "显示某条消息会召回哪些笔记及原因，不做任何改动。",
     ),
+    "why": (
+        "Who wrote an item, after what, who approved it, how it changed and when it was last used.",
+        "某项内容由谁、因何写入，谁批准，如何变化，最近何时用到。",
+    ),
+    "sessions": (
+        "List sessions, or show what one was told, recalled, looked up and saved.",
+        "列出会话，或显示某个会话被告知、召回、查阅和保存了什么。",
+    ),
 }

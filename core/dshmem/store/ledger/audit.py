@@ -1,7 +1,7 @@
 """The audit log's rows, the file changes that belong to each, and the marks that find them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -26,6 +26,14 @@ from dshmem.store.ledger.database import Ledger
 _SCAN_ROWS = 5000
 _PAGE_ROWS = 256
 _DETAIL: msgspec.json.Decoder[RowDetail] = msgspec.json.Decoder(RowDetail)
+
+
+class SessionTally(NamedTuple):
+    first: int
+    last: int
+    recalled: int
+    looked_up: int
+    saved: int
 
 
 def _load(columns: Sequence[Any]) -> AuditRow:
@@ -159,8 +167,26 @@ class Audit:
         """The ids that a session was sent, read or wrote since its last compaction."""
         sql = """SELECT item FROM audit INDEXED BY audit_session
             WHERE session = ?1 AND kind IN ('recall', 'read', 'notes') AND seq > ifnull(
-            (SELECT max(seq) FROM audit INDEXED BY audit_session WHERE session = ?1 AND action = ?2), 0)"""
+            (SELECT max(seq) FROM audit INDEXED BY audit_session
+                WHERE session = ?1 AND action = ?2), 0)"""
         return {item for (item,) in self._ledger.rows(sql, session, Action.COMPACTED)}
+
+    def recent_sessions(self, limit: int) -> list[str]:
+        sql = "SELECT DISTINCT session FROM audit NOT INDEXED WHERE session != '' ORDER BY seq DESC"
+        return [session for (session,) in self._ledger.rows(f"{sql} LIMIT ?", limit)]
+
+    def sessions_with(self, part: str, limit: int) -> list[str]:
+        """Those whose id holds this text."""
+        sql = "SELECT DISTINCT session FROM audit WHERE instr(session, ?) LIMIT ?"
+        return [session for (session,) in self._ledger.rows(sql, part, limit)]
+
+    def tally(self, session: str) -> SessionTally:
+        sql = """SELECT min(ts), max(ts), total(action = ?2), total(action = ?3),
+            total(files > 0 AND undone = 0) FROM audit WHERE session = ?1"""
+        ((first, last, *counts),) = self._ledger.rows(
+            sql, session, Action.AUTO_RECALL, Action.RECALLED
+        )
+        return SessionTally(first or 0, last or 0, *map(int, counts))
 
     def unreviewed(self, limit: int) -> list[AuditRow]:
         """Less the rows that wrote only entries and notes which have since been removed."""
