@@ -45,7 +45,7 @@ def test_a_chinese_message_brings_back_an_english_note_once(start_dsh, dsh_bin, 
     assert memory.occasion(memory.audit()[0]).said == MESSAGE
 
 
-def test_a_session_with_a_recall_resumes(start_dsh, auto, tmp_path):
+def test_a_session_with_a_recall_resumes(start_dsh, auto):
     for number in range(30):
         auto.note(f"Filler {number}", f"Something else, number {number}.")
     auto.note("Stuck canary rollout", "When a kubectl rollout is stuck on canary, scale it down.")
@@ -53,7 +53,9 @@ def test_a_session_with_a_recall_resumes(start_dsh, auto, tmp_path):
     dsh = start_dsh()
     first = dsh.turn(prompt=message)
     dsh.harness.close()
-    resumed = start_dsh().turn(prompt=message, session_id=first.session_id)
+    again = start_dsh()
+    again.harness.resume_session(first.session_id)
+    resumed = again.turn(prompt=message, session_id=first.session_id)
     assert len(reminders(first)) == len(reminders(resumed)) == 1
     assert resumed.system == first.system
 
