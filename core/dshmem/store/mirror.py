@@ -10,6 +10,7 @@ import os
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
+from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from dshmem.domain.files import FOLDERS, TOP_FILES, Change, Problem, is_memory_n
 from dshmem.domain.intent import Action
 from dshmem.domain.outcome import Progress
 from dshmem.errors import unreadable
+from dshmem.store.formats.parsing import effects_of
 from dshmem.store.ledger.audit import Audit
 from dshmem.store.ledger.copies import Copies
 from dshmem.store.ledger.database import Ledger
@@ -28,6 +30,7 @@ from dshmem.system import disk
 _SMALL_FOLDER = 200
 _TRUSTED_SECONDS = 1.0
 _BATCH = 250
+_NAMED_EFFECTS, _NAMED_CHARS = 3, 400
 _TURN_SECONDS = 0.003  # between batches, so that whoever waits for the lock gets it
 _CLOCK_TICK_MS = 30  # two edits this close together can leave the same stamp
 
@@ -174,7 +177,9 @@ class Mirror:
 
 
 def outside_edit_text(changes: Sequence[Change]) -> str:
-    return "\n".join(change.path for change in changes[:20])
+    """What the first few items now say. Only their files are parsed, however many changed."""
+    effects = islice(effects_of(changes), _NAMED_EFFECTS)
+    return "\n".join(effect.summary[:_NAMED_CHARS] or effect.item.path for effect in effects)
 
 
 def _differing(found: dict[str, int], known: dict[str, int]) -> list[str]:
