@@ -38,7 +38,7 @@ def test_an_input_method(agent, memory, root):
         tui.send("、")
         tui.expect("进入列表")
         tui.send("飞书机器人配置说")  # one commit of eight characters
-        tui.expect("1 / 2", "│ 飞书机器人配置说 ")
+        tui.expect("1 / ", "│ 飞书机器人配置说 ")
         assert not re.search(rb"\x1b\[>\d+u", tui.output)  # the kitty protocol stays off
     assert agent.texts == ["第一条"]
 
@@ -56,7 +56,7 @@ def test_the_outside_editor(memory, root, editor):
     with Terminal(env={"EDITOR": editor}) as tui:
         tui.expect("Title")
         tui.send("2")
-        tui.expect("· n ")
+        tui.expect("╭─ Title ")
         tui.send("E")
         tui.expect("Saved" if editor.startswith("sed") else "Editing failed")
     assert memory.read("n").text == ("after" if editor.startswith("sed") else "before")

@@ -24,7 +24,7 @@ class Person:
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
     async def until(self, condition):
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + 12
         while not (value := condition()):
             assert time.monotonic() < deadline, self.text
             await asyncio.sleep(0.01)

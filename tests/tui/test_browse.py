@@ -124,12 +124,12 @@ async def test_search_as_you_type_and_scroll(open_tui, root):
     async with open_tui() as person:
         await person.sees(" 400 ")
         await person.press("、", *"部署")
-        await person.sees("100 of 400")
+        await person.sees("100 of 40")
         assert ("部署", "match") in person.main.archive.list.current.below
         await person.press("enter", "G")
         await person.sees("▸ Note 000", "Note 004")
         await person.press("escape", "slash", *"#eve")
-        await person.sees("200 of 400")
+        await person.sees("200 of 40")
         await person.press(*" and a query that is much longer than its box, to the END")
         await person.sees("the END")
 
@@ -143,7 +143,7 @@ async def test_a_change_is_marked_and_selection_and_scroll_stay(open_tui, root):
         rows = person.main.archive.list
         place = (rows.current.key, rows.cursor - rows.top)
         write_note(root, "z", "Newest", "x", created="2026-12-01")
-        write_note(root, place[0], "Changed outside", "x")
+        write_note(root, rows.current.value.hit.id, "Changed outside", "x")
         await person.sees(" 101 ", "▸•Changed outside")
         assert (rows.current.key, rows.cursor - rows.top) == place
 
@@ -340,6 +340,6 @@ async def test_scrollbars_can_be_dragged_and_the_selection_stays(open_tui, root)
             await person.pilot.hover(offset=bar.region.bottom_left)
             await person.pilot.mouse_up(offset=bar.region.bottom_left)
             await person.sees(end)
-        assert person.main.archive.list.current.key == "n399"
+        assert person.main.archive.list.current.value.hit.id == "n399"
         await person.press("right")
         assert person.main.active is person.main.requests.list

@@ -25,11 +25,15 @@ async def test_the_card_and_one_key_each_way(open_tui, agent, memory):
             "2 pending",
             "- A; B; C",
             "+ 只有 B",
+            "Budget",
             "7 → 4 / 2000",
-            "codex · mcp",
-            "session-7",
-            "has moved on",
+            "codex",
+            "Can still be saved",
         )
+        assert "session-7" not in person.text
+        await person.press("enter")
+        await person.sees("codex · mcp", "session session-7")
+        await person.press("escape")
         marked = [
             text
             for p in person.main.detail.detail.paragraphs
@@ -77,7 +81,7 @@ async def test_replace_the_similar_item(open_tui, agent, memory):
     agent.add("Name is Bo")
     agent.core("User", "- 用的是 macOS 15")
     async with open_tui() as person:
-        await person.sees("≈ Name is Al", "s replace ≈")
+        await person.sees("≈ Name is Al", "r reject · s replace")
         await person.decide("Name is Bo", "s")
         await person.decide("macOS 15", "s")
         await person.sees("0 pending")
@@ -195,7 +199,7 @@ async def test_keys_can_be_remapped_and_the_mouse_works(open_tui, agent, memory)
         assert not agent.texts
         await person.decide("By key", "x")
         await person.sees("2 pending")
-        await person.pilot.click("#requests", (5, 1))
+        await person.pilot.click("#requests", (5, 2))
         await person.sees("+ By mouse", "x approve  r reject")
         await person.pilot.click("#footer", (3, 0))
         await person.until(lambda: agent.texts == ["By key", "By mouse"])
@@ -213,6 +217,6 @@ async def test_in_an_agents_shell_it_only_shows(open_tui, agent, memory, monkeyp
 async def test_a_long_request_says_how_long_it_is(open_tui, agent):
     agent.note("Looks short", "harmless" + "\n" * 100 + "and then this")
     async with open_tui() as person:
-        await person.sees("102 lines", "memory-tool", "▼")
+        await person.sees("102 lines", "Can still be saved", "▼")
         await person.press("enter", "G")
         await person.sees("+ and then this")

@@ -12,11 +12,10 @@ from dshmem_tui import demo
 
 @pytest.fixture
 def still(monkeypatch):
-    """A clock and request ids that are the same on every run."""
+    """A clock that is the same on every run."""
     ticks = iter(range(10**6))
     monkeypatch.setattr(times, "now", lambda: 1_798_900_000_000)
     monkeypatch.setattr(times, "precise", lambda: times.now() + next(ticks))
-    monkeypatch.setattr("dshmem.gate.admission.os", type("os", (), {"urandom": bytes}))
     with monkeypatch.context() as zone:
         zone.setitem(os.environ, "TZ", "UTC")
         time.tzset()
@@ -37,7 +36,7 @@ async def test_screens(open_tui, home, still, snapshot, size, lang):
         await person.sees("▶")
         await person.pilot.pause()
         assert person.text == snapshot(name="request")
-        await person.press("slash", *"部署")
-        await person.sees("hugo")
+        await person.press("2", "slash", *"部署")
+        await person.sees("hugo", "MB")
         await person.pilot.pause()
         assert person.text == snapshot(name="search")

@@ -22,6 +22,7 @@ from dshmem_tui.language import cause, t
 from dshmem_tui.screens.main import MainScreen
 from dshmem_tui.widgets.painted import Ink
 
+_QUIET_SECONDS = 1.0  # what is only a suggestion waits until the start is over
 _THEMES = (
     Theme(
         "dshmem-dark",
@@ -85,12 +86,26 @@ class MemoryApp(App[None]):
         def failed(error: DshmemError) -> None:
             main.post_message(events.Callback(partial(self.lanes.complain, cause(error))))
 
-        await self.lanes.read(lambda: self.memory.watch(changed, main.report_progress, failed))
+        def improved() -> None:
+            main.post_message(events.Callback(main.archive.add_meaning))
+
+        await self.lanes.read(
+            lambda: self.memory.watch(changed, main.report_progress, failed, improved=improved)
+        )
         await self._check_connection()
+        if self.memory.writable and await self.lanes.read(self.memory.should_offer_model):
+            main.offer_model(True)
+        self.set_timer(_QUIET_SECONDS, lambda: self.lanes.start(self._look_for_moved_memory()))
         if drafts := await self.lanes.read(self.memory.scratch.drafts):
             main.flash(
                 t("drafts_waiting", count=len(drafts), key=main.keymap.key(Action.DRAFTS)), Ink.WARN
             )
+
+    async def _look_for_moved_memory(self) -> None:
+        place = self.main.place
+        others = await self.lanes.run(Lane.PROJECTS, lambda: self.memory.other_projects(place))
+        if place == self.main.place and any(other.maybe_this_one for other in others):
+            self.main.suggest_moved(True)
 
     def _announce(self) -> None:
         """Agents wait only for a TUI that can decide."""

@@ -4,7 +4,17 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from dshmem_tui.context import Flow
-from dshmem_tui.flows import browse, drafts, history, importing, navigate, review, setup
+from dshmem_tui.flows import (
+    browse,
+    drafts,
+    filtering,
+    history,
+    importing,
+    model,
+    navigate,
+    review,
+    setup,
+)
 from dshmem_tui.keymap import Action, HelpGroup, Keymap, Shortcut
 from dshmem_tui.selection import PaneName, Selection
 
@@ -44,8 +54,8 @@ def _can_forget(selection: Selection) -> bool:
     return selection.forgettable() is not None
 
 
-def _in_log(selection: Selection) -> bool:
-    return selection.pane is PaneName.AUDIT
+def _can_filter(selection: Selection) -> bool:
+    return selection.pane in (PaneName.REQUESTS, PaneName.AUDIT)
 
 
 def _is_audit_row(selection: Selection) -> bool:
@@ -87,6 +97,26 @@ COMMANDS = (
         takes_typing=True,
     ),
     Command(
+        Action.SWAP,
+        "s",
+        HelpGroup.REVIEW,
+        review.replace_similar,
+        Selection.has_replaceable,
+        footer=True,
+        acts_on_card=True,
+    ),
+    Command(
+        Action.MARK_GROUP,
+        "asterisk,＊",
+        HelpGroup.REVIEW,
+        navigate.mark_group,
+        Selection.is_decidable,
+        footer=True,
+    ),
+    Command(
+        Action.FILTER, "f", HelpGroup.NAVIGATE, filtering.choose_filter, _can_filter, footer=True
+    ),
+    Command(
         Action.REJECT_WHY,
         "R",
         HelpGroup.REVIEW,
@@ -95,15 +125,6 @@ COMMANDS = (
         footer=True,
         acts_on_card=True,
         takes_typing=True,
-    ),
-    Command(
-        Action.SWAP,
-        "s",
-        HelpGroup.REVIEW,
-        review.replace_similar,
-        Selection.can_replace_similar,
-        footer=True,
-        acts_on_card=True,
     ),
     Command(
         Action.NEW,
@@ -137,7 +158,6 @@ COMMANDS = (
         acts_on_card=True,
     ),
     Command(Action.UNDO_ROW, "U", HelpGroup.HISTORY, history.undo_row, _is_audit_row, footer=True),
-    Command(Action.FILTER, "f", HelpGroup.HISTORY, history.filter_log, _in_log, footer=True),
     Command(Action.UNDO_SESSION, "X", HelpGroup.HISTORY, history.undo_session, _has_session),
     Command(
         Action.HISTORY,
@@ -158,6 +178,14 @@ COMMANDS = (
     Command(Action.UNDO, "u,ctrl+z", HelpGroup.HISTORY, history.undo_last, footer=True),
     Command(Action.PERSONA, "p", HelpGroup.SETUP, setup.choose_persona, footer=True),
     Command(Action.MARK, "space", HelpGroup.NAVIGATE, navigate.toggle_mark, _can_mark, footer=True),
+    Command(
+        Action.FORMAT,
+        "F",
+        HelpGroup.BROWSE,
+        navigate.toggle_format,
+        Selection.is_prose,
+        footer=True,
+    ),
     Command(Action.MODEL, "v", HelpGroup.HISTORY, history.show_prompt, footer=True),
     Command(
         Action.EDIT_OUTSIDE,
@@ -176,6 +204,7 @@ COMMANDS = (
     Command(Action.POLICIES, "o", HelpGroup.SETUP, setup.edit_policies),
     Command(Action.IMPORT, "i", HelpGroup.IMPORTING, importing.import_file, takes_typing=True),
     Command(Action.CONNECT, "c", HelpGroup.SETUP, setup.connect),
+    Command(Action.FETCH_MODEL, "I", HelpGroup.SETUP, model.fetch_model),
     Command(Action.THEME, "t", HelpGroup.SETUP, setup.toggle_theme),
     Command(Action.CORE, "1,１", HelpGroup.NAVIGATE, navigate.go_to(PaneName.CORE)),
     Command(Action.ARCHIVE, "2,２", HelpGroup.NAVIGATE, navigate.go_to(PaneName.ARCHIVE)),

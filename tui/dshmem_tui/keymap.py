@@ -4,7 +4,14 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-_KEY_LABELS = {"plus": "+", "minus": "-", "slash": "/", "question_mark": "?", "escape": "esc"}
+_KEY_LABELS = {
+    "plus": "+",
+    "minus": "-",
+    "slash": "/",
+    "question_mark": "?",
+    "asterisk": "*",
+    "escape": "esc",
+}
 
 
 class Action(StrEnum):
@@ -28,6 +35,8 @@ class Action(StrEnum):
     UNDO = auto()
     PERSONA = auto()
     MARK = auto()
+    MARK_GROUP = auto()
+    FORMAT = auto()
     MODEL = auto()
     EDIT_OUTSIDE = auto()
     COPY = auto()
@@ -39,6 +48,7 @@ class Action(StrEnum):
     POLICIES = auto()
     IMPORT = "bring_in"
     CONNECT = auto()
+    FETCH_MODEL = auto()
     THEME = auto()
     CORE = auto()
     ARCHIVE = auto()

@@ -24,6 +24,9 @@ class Lane(StrEnum):
     STATE = auto()
     SEARCH = auto()
     SEARCH_PAGES = auto()
+    MEANING = auto()
+    DOWNLOAD = auto()
+    PROJECTS = auto()
     AUDIT = auto()
     DETAIL = auto()
     PREVIEW = auto()
@@ -42,6 +45,7 @@ class Lanes:
         self._last_asked: Counter[Lane] = Counter()
         self._last_shown: Counter[Lane] = Counter()
         self._last_write: asyncio.Future[Any] | None = None
+        self.closed = False
         self.tasks: set[asyncio.Task[None]] = set()
 
     def run(self, lane: Lane, work: Callable[[], T]) -> asyncio.Future[T]:
@@ -95,6 +99,7 @@ class Lanes:
 
     def close(self) -> None:
         """Writes that were asked for are finished; reads are dropped."""
+        self.closed = True
         for task in self.tasks:
             task.cancel()
         for lane, executor in self._executors.items():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dshmem.domain.audit import AuditRow
 from dshmem.domain.files import PERSONA, Problem
 from dshmem.domain.items import Item, of_entry
-from dshmem.domain.kinds import Layer
+from dshmem.domain.kinds import Kind, Layer
 from dshmem.domain.page import PAGE_INTRO
 from dshmem.domain.records import Entry, Persona
 from dshmem.domain.request import Request, Review, Similar
@@ -59,13 +59,18 @@ class DamagedFile:
 
 
 @dataclass(frozen=True)
-class FoundNote:
+class Found:
     hit: Hit
 
 
 @dataclass(frozen=True)
 class PendingRequest:
     request: Request
+
+
+@dataclass(frozen=True)
+class NoRequest:
+    """Where the cursor rests above the unreviewed writes."""
 
 
 @dataclass(frozen=True)
@@ -85,8 +90,9 @@ Subject = (
     | StoredEntry
     | ReplyStyle
     | DamagedFile
-    | FoundNote
+    | Found
     | PendingRequest
+    | NoRequest
     | UnreviewedWrite
     | LoggedEvent
 )
@@ -98,7 +104,7 @@ def stored_item(subject: Subject | None) -> Item | None:
             return item
         case StoredEntry(entry):
             return of_entry(entry)
-        case FoundNote(hit):
+        case Found(hit):
             return hit.item
     return None
 
@@ -110,6 +116,7 @@ class Detail(NamedTuple):
     paragraphs: Sequence[Paragraph] = ()
     review: Review | None = None
     similar: Sequence[Similar] = ()
+    small_print: Sequence[Paragraph] = ()  # ids and paths, for the zoomed view
 
     @property
     def seal(self) -> str | None:
@@ -154,10 +161,9 @@ class Selection(NamedTuple):
     def forgettable(self) -> str | None:
         """The name by which what is under the cursor can be forgotten."""
         match self.subject:
-            case PageSection(item):
-                return item.id or PAGE_INTRO
-            case StoredEntry() | FoundNote():
-                return self.item.path
+            case PageSection() | StoredEntry() | Found():
+                item = self.item
+                return (item.id or PAGE_INTRO) if item.kind is Kind.CORE else item.path
             case ReplyStyle():
                 return PERSONA
             case DamagedFile(problem):
@@ -177,7 +183,7 @@ class Selection(NamedTuple):
         return isinstance(self.subject, PendingRequest | UnreviewedWrite)
 
     def is_stored(self) -> bool:
-        return isinstance(self.subject, PageSection | StoredEntry | FoundNote)
+        return isinstance(self.subject, PageSection | StoredEntry | Found)
 
     def is_editable(self) -> bool:
         match self.subject:
@@ -193,11 +199,14 @@ class Selection(NamedTuple):
                 return isinstance(request.intent.steps[0], Addition)
         return False
 
-    def can_replace_similar(self) -> bool:
+    def has_replaceable(self) -> bool:
         return self.is_requested_addition() and any(other.item for other in self.detail.similar)
 
     def can_merge(self) -> bool:
-        return len(self.marked) > 1 and all(isinstance(one, StoredEntry) for one in self.marked)
+        return len(self.items) > 1 and all(item.kind is Kind.ENTRY for item in self.items)
+
+    def is_prose(self) -> bool:
+        return isinstance(self.subject, CorePage | PageSection | Found)
 
     def has_history(self) -> bool:
         return self.is_stored() or isinstance(self.subject, ReplyStyle)

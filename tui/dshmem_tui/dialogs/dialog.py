@@ -14,9 +14,10 @@ from dshmem_tui.language import t
 from dshmem_tui.widgets.bar import Bar, Label, key_label
 from dshmem_tui.widgets.painted import printable
 from dshmem_tui.widgets.pane import Pane
-from dshmem_tui.widgets.reader import Paragraph, Reader
+from dshmem_tui.widgets.reader import Paragraph, Reader, lines_needed
 
 T = TypeVar("T")
+_LINES_AROUND = 4  # the status line, the box's border and its keys
 
 
 class Dialog(ModalScreen[T | None]):
@@ -45,6 +46,19 @@ class Dialog(ModalScreen[T | None]):
         return await answered
 
 
+class Passage(Reader):
+    """Text in a dialog, as tall as it needs if the screen allows."""
+
+    def __init__(self, paragraphs: Sequence[Paragraph], *, lines_below: int = 0) -> None:
+        super().__init__()
+        self.paragraphs, self._lines_below = paragraphs, lines_below
+        self.styles.height = 1
+
+    def on_resize(self) -> None:
+        room = self.app.size.height - _LINES_AROUND - self._lines_below
+        self.styles.height = lines_needed(self.paragraphs, self.size.width, room)
+
+
 def line_input(value: str = "", placeholder: str = "") -> Input:
     box = Input(printable(value), placeholder, compact=True, select_on_focus=False)
     box.cursor_blink = False
@@ -71,6 +85,4 @@ class TextDialog(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,enter,question_mark,？", "close")]
 
     def __init__(self, heading: str, paragraphs: Sequence[Paragraph]) -> None:
-        reader = Reader()
-        reader.paragraphs = paragraphs
-        super().__init__(heading, [reader], [key_label("↑↓", t("key_scroll"), "")])
+        super().__init__(heading, [Passage(paragraphs)], [key_label("↑↓", t("key_scroll"), "")])

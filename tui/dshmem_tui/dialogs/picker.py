@@ -6,7 +6,7 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 from textual.binding import Binding, BindingType
 from textual.events import Key
 
-from dshmem_tui.dialogs.dialog import Dialog
+from dshmem_tui.dialogs.dialog import Dialog, Passage
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import t
 from dshmem_tui.widgets.bar import key_label
@@ -92,3 +92,36 @@ class Picker(Dialog[Picked[T]]):
 
     def action_turn(self, pages: int) -> None:
         self.reader.action_turn(pages)
+
+
+class Question(Dialog[bool]):
+    """Something to read, and two answers. The cursor starts on the first."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "answer"),
+        Binding("J", "turn(1)"),
+        Binding("K", "turn(-1)"),
+        Binding("q", "close"),
+    ]
+    AUTO_FOCUS = "RowList"
+
+    def __init__(
+        self, heading: str, about: Sequence[Paragraph], answers: Sequence[ListRow[bool]]
+    ) -> None:
+        self.list, self._answers = RowList[bool](), answers
+        self._about = Passage([*about, Paragraph()], lines_below=len(answers))
+        keys = [key_label("enter", t("key_choose"), "answer")]
+        super().__init__(heading, [self._about, self.list], keys)
+        self.list.lit, self.list.styles.height = True, len(answers)
+
+    def on_mount(self) -> None:
+        self.list.set_rows(self._answers)
+
+    def action_answer(self) -> None:
+        self.finish(self._answers[self.list.cursor].value)
+
+    def on_row_list_chosen(self) -> None:
+        self.action_answer()
+
+    def action_turn(self, pages: int) -> None:
+        self._about.action_turn(pages)

@@ -8,8 +8,9 @@ from dshmem.domain.page import PAGE
 from dshmem.rendering.forgetting import forget_lines
 from dshmem.system.shell import refuse_in_agent_shell
 from dshmem_tui.context import Context
+from dshmem_tui.dialogs.picker import Question
 from dshmem_tui.flows import forms, review
-from dshmem_tui.flows.common import apply, option, pick, pick_destination
+from dshmem_tui.flows.common import apply, naming, option, pick_destination
 from dshmem_tui.language import say, t
 from dshmem_tui.outside import run_editor
 from dshmem_tui.selection import (
@@ -72,7 +73,12 @@ async def create(context: Context, selection: Selection) -> None:
 
 async def delete(context: Context, selection: Selection) -> None:
     items = selection.items
-    await apply(context, Intent.of(*intent.remove(items)), t("deleted", count=len(items)))
+    done = (
+        t("deleted_many", count=len(items))
+        if len(items) > 1
+        else naming(t("deleted"), items[0].shown)
+    )
+    await apply(context, Intent.of(*intent.remove(items)), done)
 
 
 async def merge(context: Context, selection: Selection) -> None:
@@ -92,7 +98,8 @@ async def move(context: Context, selection: Selection) -> None:
     heading = t("pin_to" if items[0].kind is Kind.NOTES else "move_to")
     if picked := await pick_destination(context, heading, but=now):
         moving = moves.move(items, picked.value, here)
-        await apply(context, moving, t("pinned" if moving.action == Action.PIN else "moved"))
+        done = t("pinned" if moving.action == Action.PIN else "moved")
+        await apply(context, moving, naming(done, *(item.shown for item in items)))
     return None
 
 
@@ -109,7 +116,6 @@ async def forget(context: Context, selection: Selection) -> None:
     plan = await context.lanes.read(lambda: context.memory.plan_forget(reference))
     rows = [option(False, t("forget_no")), option(True, t("forget_yes"))]
     about = plain(say("common.forget_sure"), Ink.WARN) + plain("\n".join(forget_lines(plan, say)))
-    picked = await pick(context, t("key_forget"), rows, preview=lambda _: about)
-    if picked and picked.value:
+    if await Question(t("key_forget"), about, rows).answer(context.app):
         await context.lanes.write(lambda: person.forget(plan))
         context.app.notify(say("common.forgotten"), markup=False)

@@ -8,6 +8,7 @@ from dshmem.domain.intent import Intent
 from dshmem.domain.kinds import Layer, Scope
 from dshmem.domain.moves import Destination
 from dshmem.domain.request import Review
+from dshmem.domain.text import one_line
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.picker import Picked, Picker
 from dshmem_tui.keymap import Action
@@ -20,9 +21,15 @@ T = TypeVar("T")
 Choice = TypeVar("Choice", bound=Hashable)
 
 
+def naming(done: str, *texts: str) -> str:
+    """A confirmation that says what it was done to."""
+    names = [one_line(text.lstrip("-*# "), 120) for text in texts[:3]]
+    return t("done_to", done=done, what=" · ".join(names))
+
+
 def say_undoable(context: Context, done: str) -> None:
     context.view.clear_marks()
-    context.view.flash(t("undoable", done=done, key=context.keymap.key(Action.UNDO)))
+    context.view.flash(done, then=Action.UNDO)
 
 
 async def write(context: Context, work: Callable[[], object], done: str) -> None:

@@ -13,7 +13,7 @@ from dshmem.system.projects import default_scope
 from dshmem.system.shell import refuse_in_agent_shell
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.form import Allowance, Ending, Form
-from dshmem_tui.flows.common import say_undoable, seen_seal
+from dshmem_tui.flows.common import naming, say_undoable, seen_seal
 from dshmem_tui.keymap import Action
 from dshmem_tui.language import say, t
 from dshmem_tui.widgets.painted import Ink
@@ -33,7 +33,7 @@ async def open_editor(
 
     match await Editor(context.lanes, form, draft, outside=outside).answer(context.app):
         case Ending.SAVED:
-            say_undoable(context, t("saved"))
+            say_undoable(context, naming(t("saved"), form.heading))
         case Ending.DRAFT_KEPT:
             context.view.flash(t("draft_kept", key=context.keymap.key(Action.DRAFTS)), Ink.WARN)
 

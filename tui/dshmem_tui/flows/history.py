@@ -8,7 +8,7 @@ from dshmem.domain.sessions import Block, FrozenSession
 from dshmem.domain.text import one_line
 from dshmem_tui.context import Context
 from dshmem_tui.details import audit_detail
-from dshmem_tui.flows.common import option, pick, write
+from dshmem_tui.flows.common import naming, option, pick, write
 from dshmem_tui.language import age, say, t
 from dshmem_tui.log_lines import audit_line
 from dshmem_tui.paragraphs import diff_paragraphs, facts, gauge
@@ -27,7 +27,9 @@ async def undo_last(context: Context, _: Selection) -> None:
 
 async def undo_row(context: Context, selection: Selection) -> None:
     if row := selection.audit_row:
-        await write(context, lambda: context.person.undo(row.seq), t("undone_done"))
+        await write(
+            context, lambda: context.person.undo(row.seq), naming(t("undone_done"), row.text)
+        )
 
 
 async def undo_session(context: Context, selection: Selection) -> None:
@@ -72,7 +74,9 @@ async def restore_note(context: Context, _: Selection) -> None:
     if picked := await pick(context, t("key_restore"), rows, keys, lambda note: plain(note.shown)):
         note = picked.value
         await write(
-            context, lambda: context.person.undo(deleted_by[note], path=note.path), t("restored")
+            context,
+            lambda: context.person.undo(deleted_by[note], path=note.path),
+            naming(t("restored"), note.title),
         )
 
 

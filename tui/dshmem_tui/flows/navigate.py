@@ -6,6 +6,7 @@ from dshmem.domain.audit import AuditFilter
 from dshmem_tui.context import Context, Flow
 from dshmem_tui.dialogs.dialog import InputDialog
 from dshmem_tui.language import t
+from dshmem_tui.queue import QueueFilter
 from dshmem_tui.selection import PaneName, Selection
 
 
@@ -28,7 +29,9 @@ def turn_detail(pages: int) -> Flow:
 def search(context: Context, selection: Selection) -> Awaitable[None] | None:
     if selection.pane is PaneName.AUDIT:
         return _search_log(context)
-    context.view.start_search()
+    queued = context.state.pending or context.state.unreviewed
+    in_queue = selection.pane is PaneName.REQUESTS and queued
+    context.view.start_search(PaneName.REQUESTS if in_queue else PaneName.ARCHIVE)
     return None
 
 
@@ -43,6 +46,14 @@ def toggle_mark(context: Context, _: Selection) -> None:
     context.view.toggle_mark()
 
 
+def mark_group(context: Context, _: Selection) -> None:
+    context.view.toggle_group()
+
+
+def toggle_format(context: Context, _: Selection) -> None:
+    context.view.toggle_format()
+
+
 def toggle_zoom(context: Context, _: Selection) -> None:
     context.view.toggle_zoom()
 
@@ -55,6 +66,8 @@ def back(context: Context, selection: Selection) -> None:
         context.view.clear_marks()
     elif selection.pane is PaneName.AUDIT:
         context.view.filter_log(AuditFilter())
+    elif selection.pane is PaneName.REQUESTS:
+        context.view.filter_queue(QueueFilter())
     elif selection.pane is PaneName.ARCHIVE:
         context.view.clear_search()
 

@@ -7,7 +7,15 @@ from dshmem.domain.steps import Wording, added_item
 from dshmem.domain.text import one_line
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.dialog import InputDialog
-from dshmem_tui.flows.common import option, pick, pick_destination, seen_seal, write
+from dshmem_tui.flows.common import (
+    naming,
+    option,
+    pick,
+    pick_destination,
+    say_undoable,
+    seen_seal,
+    write,
+)
 from dshmem_tui.keymap import Action
 from dshmem_tui.language import cause, say, t
 from dshmem_tui.selection import PendingRequest, Selection, UnreviewedWrite
@@ -22,7 +30,7 @@ async def _approve(context: Context, review: Review, instead: Intent | None = No
     await write(
         context,
         lambda: context.person.approve(review.request.id, seen_seal(review), instead),
-        t("approved"),
+        naming(t("approved"), review.request.summary),
     )
 
 
@@ -34,20 +42,24 @@ async def _decide_all(context: Context, selection: Selection, *, approve: bool) 
                 requests.append(request)
             case UnreviewedWrite(row):
                 saved.append(row)
+    texts = [row.text for row in saved]
     if saved and approve:
-        await write(context, lambda: context.person.keep(saved), t("kept"))
+        await write(context, lambda: context.person.keep(saved), naming(t("kept"), *texts))
     elif saved:
         await write(
-            context, lambda: context.person.undo(*(row.seq for row in saved)), t("undone_done")
+            context,
+            lambda: context.person.undo(*(row.seq for row in saved)),
+            naming(t("undone_done"), *texts),
         )
     if requests:
         left = await context.lanes.write(
             lambda: context.person.decide_all(requests, approve=approve)
         )
-        context.view.clear_marks()
-        context.view.flash(
-            t("approved_many" if approve else "rejected_many", count=len(requests) - len(left))
-        )
+        count = len(requests) - len(left)
+        if count:
+            say_undoable(context, t("approved_many" if approve else "rejected_many", count=count))
+        else:
+            context.view.clear_marks()
         if left:
             names = [f"{one_line(one.request.summary, 30)}: {cause(one.error)}" for one in left[:8]]
             context.lanes.complain("\n".join([t("left_out", count=len(left)), *names]))
@@ -67,7 +79,7 @@ async def reject(context: Context, selection: Selection, reason: str = "") -> No
         await write(
             context,
             lambda: context.person.reject(selection.review.request.id, reason),
-            t("rejected"),
+            naming(t("rejected"), selection.review.request.summary),
         )
 
 

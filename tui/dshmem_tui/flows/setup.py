@@ -12,6 +12,7 @@ from dshmem.system.identity import same_project
 from dshmem.system.projects import locate, locate_recorded
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.dialog import InputDialog, TextDialog
+from dshmem_tui.dialogs.picker import Question
 from dshmem_tui.flows import forms
 from dshmem_tui.flows.common import apply, option, pick
 from dshmem_tui.keymap import HelpGroup
@@ -123,6 +124,7 @@ async def switch_workspace(context: Context, _: Selection) -> None:
         return list(map(_project_row, context.memory.other_projects(here)))
 
     rows = await context.lanes.read(read_rows)
+    context.view.suggest_moved(False)
     rows.append(ListRow(None, None, [(t("other_folder"), Ink.PLAIN)]))
     keys = {"enter": t("key_switch"), "m": t("key_rehome")}
     if not (picked := await pick(context, f"{t('key_workspace')} · {here.name}", rows, keys)):
@@ -181,8 +183,7 @@ async def connect(context: Context, _: Selection) -> None:
         return context.view.flash(t("demo_only" if context.view.demo else "connected"))
     rows = [option(True, t("connect_yes")), option(False, t("connect_no"))]
     about = plain(t("connect_about", home=context.memory.home))
-    picked = await pick(context, t("key_connect"), rows, preview=lambda _: about)
-    if picked and picked.value:
+    if await Question(t("key_connect"), about, rows).answer(context.app):
         report = await context.lanes.write(lambda: install(context.memory))
         context.view.show_connected(True)
         await TextDialog(t("key_connect"), plain("\n\n".join(report))).answer(context.app)

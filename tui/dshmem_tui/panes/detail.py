@@ -11,16 +11,21 @@ from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.selection import Detail, Subject
 from dshmem_tui.state import State
 from dshmem_tui.widgets.pane import Pane
-from dshmem_tui.widgets.reader import Reader
+from dshmem_tui.widgets.reader import Paragraph, Reader, lines_needed
 from dshmem_tui.widgets.rows import ListRow
 
 # A key that lands this soon after a card came by itself was meant for something else.
 SETTLE_SECONDS = 0.35
+_BORDER_LINES, _BORDER_AND_PADDING_CELLS = 2, 3
+_SLACK_LINES = 3  # left empty rather than have the pane jump with every row
+
+Hint = Callable[[Detail], str]
 
 
 class _Asked(NamedTuple):
     row: ListRow[Subject] | None
     state: State
+    markdown: bool
 
 
 class DetailPane(Pane):
@@ -32,6 +37,8 @@ class DetailPane(Pane):
             None  # the row that is on screen, which may lag the selection
         )
         self.hint = ""
+        self.markdown = self.zoomed = False
+        self._height = 0
         self._memory, self._lanes, self._shown = memory, lanes, shown
         self._asked: _Asked | None = None
         self._by_person = False
@@ -50,24 +57,27 @@ class DetailPane(Pane):
         self.entitle(self.detail.title, self.hint if self.settled else "")
 
     def follow(
-        self, row: ListRow[Subject] | None, state: State, hint: str, *, by_person: bool
+        self, row: ListRow[Subject] | None, state: State, hint: Hint, *, by_person: bool
     ) -> None:
         asked = self._asked
-        if asked and asked.row is row and asked.state is state:
+        if asked and asked.row is row and asked.state is state and asked.markdown == self.markdown:
             return
         if not asked or _key(asked.row) != _key(row):
             self._by_person = by_person
-        self._asked = _Asked(row, state)
+        markdown = self.markdown
+        self._asked = _Asked(row, state, markdown)
 
         def read() -> Detail:
             try:
-                return describe(self._memory, row.value, state) if row else Detail()
+                return (
+                    describe(self._memory, row.value, state, markdown=markdown) if row else Detail()
+                )
             except DshmemError as error:
                 if error.code != Code.PROPOSAL_NOT_FOUND:  # decided elsewhere just now
                     raise
                 return Detail()
 
-        self._lanes.load(Lane.DETAIL, read, lambda detail: self._show(row, detail, hint))
+        self._lanes.load(Lane.DETAIL, read, lambda detail: self._show(row, detail, hint(detail)))
 
     def _show(self, row: ListRow[Subject] | None, detail: Detail, hint: str) -> None:
         if not self._asked or _key(self._asked.row) != _key(row):
@@ -79,9 +89,31 @@ class DetailPane(Pane):
             self.unsettle()
         elif not same:
             self._settled_at = 0.0
-        self.reader.show(detail.paragraphs, keep_place=same)
+        self._fill(keep_place=same)
         self.retitle()
         self._shown()
+
+    def _fill(self, *, keep_place: bool) -> None:
+        paragraphs, small_print = self.detail.paragraphs, self.detail.small_print
+        if self.zoomed and small_print:
+            paragraphs = [*paragraphs, Paragraph(), *small_print]
+        self.reader.show(paragraphs, keep_place=keep_place)
+
+    def zoom(self, zoomed: bool) -> None:
+        if zoomed != self.zoomed:
+            self.zoomed = zoomed
+            self.styles.height = "1fr" if zoomed else self._height
+            self._fill(keep_place=True)
+
+    def fit(self, room: int) -> None:
+        """Takes the height that the content needs, within `room`."""
+        width = self.app.size.width - _BORDER_AND_PADDING_CELLS
+        lines = lines_needed(self.detail.paragraphs, width, room - _BORDER_LINES)
+        needed = max(1, lines) + _BORDER_LINES
+        if not needed <= self._height <= min(room, needed + _SLACK_LINES):
+            self._height = needed
+            if not self.zoomed:
+                self.styles.height = needed
 
 
 def _key(row: ListRow[Subject] | None) -> object:

@@ -1,14 +1,16 @@
 """The lines around the panes: status, tabs, notice and footer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from textual.content import Content
 from textual.timer import Timer
 from textual.widgets import Static
 
 from dshmem.domain.place import project_name
 from dshmem.domain.text import visible
+from dshmem.memory import MODEL_MEGABYTES
 from dshmem_tui.keymap import Action, Keymap
 from dshmem_tui.language import cause, t
 from dshmem_tui.selection import PaneName, Selection, Subject, UnreviewedWrite
@@ -32,6 +34,12 @@ class FrameContent(NamedTuple):
     selection: Selection
     offered: Sequence[Action]  # for the footer
     typing: bool
+    remark: str  # the active pane's subtitle, which as a tab it has no border to show
+
+
+class _Flash(NamedTuple):
+    text: StyledText
+    then: Action | None  # a key that it offers
 
 
 def _meaning(action: Action, subject: Subject | None) -> str:
@@ -43,26 +51,36 @@ def _meaning(action: Action, subject: Subject | None) -> str:
 def card_hint(selection: Selection, keymap: Keymap) -> str:
     if not selection.is_decidable():
         return ""
-    keys = [f"{keymap.key(action)} {_meaning(action, selection.subject)}" for action in _DECISIONS]
+    actions = [*_DECISIONS, *[Action.SWAP] * selection.has_replaceable()]
+    keys = [f"{keymap.key(action)} {_meaning(action, selection.subject)}" for action in actions]
     return "▶ " + " · ".join(keys)
 
 
 class Frame:
-    def __init__(self, *, demo: bool, read_only: bool) -> None:
+    def __init__(self, *, demo: bool, read_only: bool, offer_seen: Callable[[], object]) -> None:
         self.status, self.tabs, self.footer = Bar(id="status"), Bar(id="tabs"), Bar(id="footer")
+        self.message = Bar(id="message")
         self.notice = Static(id="notice")
         self.above = (self.status, self.notice, self.tabs)
+        self.below = (self.message, self.footer)
         self.connected = True
+        self.model_offered = False
+        self.may_have_moved = False
         self.progress = ""
+        self._offer_seen: Callable[[], object] | None = offer_seen
         self._demo, self._read_only = demo, read_only
-        self._flash: StyledText | None = None
+        self._flash: _Flash | None = None
         self._timer: Timer | None = None
         self._shown: FrameContent | None = None
         self._notice = ""
 
-    def flash(self, text: str, ink: Ink = Ink.GOOD) -> None:
-        """A passing remark in the footer, where it covers no card."""
-        self._flash = (f" {text}", ink)
+    def height(self, width: int) -> int:
+        """The status, the tabs or the message, the footer, and the notice."""
+        return 3 + min(3, -(-cell_len(self._notice) // max(1, width - 2)))
+
+    def flash(self, text: str, ink: Ink, then: Action | None) -> None:
+        """A passing remark, which covers neither the card nor the keys."""
+        self._flash = _Flash((f" {text}", ink), then)
         if self._timer:
             self._timer.stop()
         self._timer = self.footer.set_timer(_FLASH_SECONDS, self.end_flash)
@@ -81,15 +99,32 @@ class Frame:
         self._shown = content
         self._show_status(content.state)
         self._show_notice(content)
-        self._show_tabs(content.selection.pane)
+        self._show_message(content)
         self._show_footer(content)
 
-    def _show_tabs(self, active: PaneName) -> None:
+    def _show_message(self, content: FrameContent) -> None:
+        if flash := self._flash:
+            offer = None
+            if flash.then:
+                offer = key_label(
+                    content.keymap.key(flash.then), t(f"key_{flash.then}"), flash.then.link
+                )
+            self.message.show([Label([flash.text])], offer)
+            self.tabs.show([Label([flash.text])], offer)
+        else:
+            self.message.show([])
+            self._show_tabs(content)
+
+    def _show_tabs(self, content: FrameContent) -> None:
         tabs = []
         for number, pane in enumerate(PaneName, 1):
-            ink = Ink.WARN if pane is active else Ink.MUTED
-            tabs.append(Label([(f" {number} {t(_TAB_NAMES[pane])}", ink)], Action(pane).link))
-        self.tabs.show(tabs)
+            active = pane is content.selection.pane
+            # With no room for all the names and the remark, the others keep their numbers.
+            named = active or not content.remark or self.tabs.app.size.width >= 64
+            name = f" {t(_TAB_NAMES[pane])}" if named else ""
+            spans = [(f" {number}{name}", Ink.HEADING if active else Ink.MUTED)]
+            tabs.append(Label(spans, Action(pane).link))
+        self.tabs.show(tabs, Label([(f" {content.remark} " if content.remark else "", Ink.MUTED)]))
 
     def _show_footer(self, content: FrameContent) -> None:
         selection = content.selection
@@ -100,16 +135,15 @@ class Frame:
                 meaning += f" {len(selection.marked)}"
             return key_label(content.keymap.key(action), meaning, action.link)
 
-        if self._flash:
-            self.footer.show([Label([self._flash])])
-        elif content.typing:
-            to_list = key_label("enter", t("key_to_list"), Action.ARCHIVE.link)
+        if content.typing:
+            to_list = key_label("enter", t("key_to_list"), Action(selection.pane).link)
             self.footer.show([key_label("↑↓", t("key_select"), ""), to_list])
         else:
             self.footer.show(list(map(label, content.offered)), label(Action.HELP))
 
     def _show_status(self, state: State) -> None:
-        settings, count = state.settings, len(state.pending)
+        settings, count, unreviewed = state.settings, len(state.pending), len(state.unreviewed)
+        wide = self.status.app.size.width >= 56
         policy = t(f"policy_{settings.write_policy}") if settings.enabled else t("disabled")
         rules = f" +{len(settings.write_policies)}" if settings.write_policies else ""
         where = project_name(state.place.workspace) + (
@@ -121,6 +155,16 @@ class Frame:
                 Action.REQUESTS.link,
             ),
             Label(
+                [
+                    (
+                        f" {t('unreviewed_count', count=unreviewed)} "
+                        if unreviewed and wide
+                        else "",
+                        Ink.MUTED,
+                    )
+                ]
+            ),
+            Label(
                 [(f" {t('policy')} ", Ink.MUTED), (f"{policy}{rules} ", Ink.STRONG)],
                 Action.POLICIES.link,
             ),
@@ -128,7 +172,7 @@ class Frame:
             Label([(f" {where} ", Ink.ACCENT)], Action.WORKSPACE.link),
         ]
         name = Label([(f"dshmem · {t('demo')} " if self._demo else "dshmem ", Ink.MUTED)])
-        self.status.show(labels, name if self.status.size.width >= 70 else None)
+        self.status.show(labels, name if self.status.app.size.width >= 76 else None)
 
     def _show_notice(self, content: FrameContent) -> None:
         notice = ""
@@ -138,7 +182,21 @@ class Frame:
             notice = t("read_only")
         elif not self.connected:
             notice = t("not_connected", key=content.keymap.key(Action.CONNECT))
+        warns = bool(notice)
+        if content.selection.pane is not PaneName.REQUESTS:  # these can wait for the queue
+            notice = " ".join(filter(None, [notice, self._suggestion(content.keymap)]))
         if notice != self._notice:
             self._notice = notice
             self.notice.update(Content(visible(notice)))
             self.notice.display = bool(notice)
+            self.notice.set_class(not warns, "-quiet")
+
+    def _suggestion(self, keymap: Keymap) -> str:
+        if self.may_have_moved:
+            return t("may_have_moved", key=keymap.key(Action.WORKSPACE))
+        if not self.model_offered:
+            return ""
+        if self._offer_seen:
+            self._offer_seen()
+            self._offer_seen = None
+        return t("model_offer", key=keymap.key(Action.FETCH_MODEL), size=MODEL_MEGABYTES)

@@ -1,114 +1,106 @@
-"""Requests that wait, writes that nobody has reviewed, and the audit log below them."""
+"""Requests that wait, writes that nobody has reviewed, and the audit log in the room they leave."""
 
-from typing import NamedTuple
+from collections.abc import Hashable, Sequence
 
-from dshmem import Memory
-from dshmem.domain.audit import AuditFilter, AuditRow, AuditView
-from dshmem.domain.request import Request
-from dshmem.domain.text import one_line
-from dshmem_tui.lanes import Lane, Lanes
-from dshmem_tui.language import age, t
-from dshmem_tui.log_lines import action_name, audit_line
-from dshmem_tui.selection import LoggedEvent, PaneName, PendingRequest, Subject, UnreviewedWrite
+from dshmem_tui.language import t
+from dshmem_tui.panes.log import LogPane
+from dshmem_tui.panes.queue_rows import Shape, request_rows, unreviewed_rows
+from dshmem_tui.queue import QueueFilter, group_of
+from dshmem_tui.selection import NoRequest, PaneName, PendingRequest, Subject, UnreviewedWrite
 from dshmem_tui.state import State
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.pane import Pane
 from dshmem_tui.widgets.rows import ListRow, RowList
+from dshmem_tui.widgets.search_box import SearchBox
 
-_PAGE = 100
-
-
-def _request_row(request: Request) -> ListRow[Subject]:
-    flag = [("! ", Ink.WARN)] if request.flags else []
-    spans = [
-        *flag,
-        (f"{action_name(request.intent.action)} ", Ink.ACCENT),
-        (request.summary.lstrip("-* "), Ink.PLAIN),
-    ]
-    when = (
-        (f" {t('waiting')}", Ink.GOOD)
-        if request.waiting
-        else (f" {age(request.created)}", Ink.MUTED)
-    )
-    return ListRow(request.id, PendingRequest(request), spans, [when])
-
-
-def _unreviewed_row(row: AuditRow) -> ListRow[Subject]:
-    spans = [
-        (f"{action_name(row.action)} ", Ink.MUTED),
-        (one_line(row.text.lstrip("-* "), 150), Ink.PLAIN),
-    ]
-    return ListRow(row.seq, UnreviewedWrite(row), spans, [(f" {t('unreviewed')}", Ink.WARN)])
-
-
-class _LogPage(NamedTuple):
-    rows: list[ListRow[Subject]]
-    more: bool
+_NARROW_BELOW = 64
+_HEADED_FROM_HEIGHT = 30
+_LOG_LINES = 4  # with fewer left, the log is not worth showing
 
 
 class RequestsPane(Pane):
-    def __init__(self, memory: Memory, lanes: Lanes) -> None:
-        self.list, self.audit = (
-            RowList[Subject](PaneName.REQUESTS),
-            RowList[Subject](PaneName.AUDIT),
-        )
-        self._log = Pane(self.audit, id="audit-box")
-        super().__init__(self.list, self._log, id="requests-pane")
-        self.audit.fetch = lambda _top: self._read_on()
-        self.filter = AuditFilter()
-        self._memory, self._lanes = memory, lanes
+    def __init__(self, log: LogPane) -> None:
+        self.list = RowList[Subject](PaneName.REQUESTS)
+        self.box = SearchBox("queue-search", self.list, self._typed)
+        super().__init__(self.box, self.list, log, id="requests-pane")
+        self.filter = QueueFilter()
+        self._state: State | None = None
+        self._shape = Shape()
 
     def show(self, state: State) -> None:
+        self._state = state
+        self._shape = self._fitting_shape()
+        requests = list(filter(self.filter.admits_request, state.pending))
+        writes = list(filter(self.filter.admits_write, state.unreviewed))
+        narrowed = self.filter != QueueFilter()
+        self.list.empty_text = t("no_request_match" if narrowed else "no_requests")
+        rows = list(request_rows(requests, self._shape))
+        if writes and not requests:
+            rows.append(ListRow("rest", NoRequest(), [(t("no_request_left"), Ink.MUTED)]))
+        rows += unreviewed_rows(writes, self._shape)
         count = f" ({len(state.pending)})" if state.pending else ""
-        self.entitle(f"3 {t('pane_requests')}{count}")
-        rows = [*map(_request_row, state.pending), *map(_unreviewed_row, state.unreviewed)]
-        self.list.empty_text = t("no_requests")
-        self.list.styles.height = max(2, len(rows))
-        self.list.set_rows(rows)
+        total = len(state.pending) + len(state.unreviewed)
+        shown = t("filtered", count=len(requests) + len(writes), total=total) if narrowed else ""
+        self.entitle(f"3 {t('pane_requests')}{count}", shown)
+        self.box.placeholder = t("queue_search_hint")
+        self.list.set_rows(rows, at=self._resting_place(rows))
+        self._share_height()
 
-    def set_filter(self, wanted: AuditFilter) -> None:
-        self.filter = wanted
-        self.audit.start_over({}, 0)
-        self.read_log()
+    def _resting_place(self, rows: Sequence[ListRow[Subject]]) -> Hashable:
+        """The row under the cursor or its nearest neighbour of the same kind, else the first.
 
-    def read_log(self) -> None:
-        """The newest rows, down to a page below the one that is selected."""
-        down_to = None
-        if self.audit.cursor or self.audit.lit:
-            match self.audit.current:
-                case ListRow(value=LoggedEvent(row)):
-                    down_to = row.seq
-        self._load(self.audit.cursor + _PAGE, down_to)
+        From a request it never slides to a saved write, which the key that rejects would undo.
+        """
+        kinds = {row.key: type(row.value) for row in rows if not row.heading}
+        old, cursor = self.list.rows, self.list.cursor
+        if current := self.list.current:
+            for at in (*range(cursor, len(old)), *reversed(range(cursor))):
+                if kinds.get(old[at].key) is type(current.value):
+                    return old[at].key
+        return next(iter(kinds), None)
 
-    def _read_on(self) -> None:
-        self._load(len(self.audit.rows) * 2, None)
+    def _fitting_shape(self) -> Shape:
+        width = self.size.width or self.app.size.width
+        return Shape(width < _NARROW_BELOW, self.app.size.height >= _HEADED_FROM_HEIGHT)
 
-    def _load(self, limit: int, down_to: int | None) -> None:
-        wanted = self.filter
+    def _share_height(self) -> None:
+        wanted = max(2, self.list.total)
+        crowded = wanted + _LOG_LINES > self.size.height
+        self.set_class(crowded, "-crowded")
+        height = "1fr" if crowded else str(wanted)
+        if str(self.list.styles.height) != height:
+            self.list.styles.height = height
 
-        def read() -> _LogPage:
-            rows = self._memory.audit(wanted, limit, wait=False)
-            if down_to and len(rows) == limit and 0 < (gap := rows[-1].seq - down_to) < 10 * _PAGE:
-                rows = self._memory.audit(wanted, limit + gap + _PAGE, wait=False)
-            listed: list[ListRow[Subject]] = [
-                ListRow(row.seq, LoggedEvent(row), audit_line(row)) for row in rows
-            ]
-            return _LogPage(listed, more=len(rows) >= limit)
+    def on_resize(self) -> None:
+        if self._state and self._shape != self._fitting_shape():
+            self.show(self._state)
+        else:
+            self._share_height()
 
-        def show(found: _LogPage) -> None:
-            if wanted != self.filter:
-                return
-            narrowed = [
-                t(f"kind_{wanted.kind}") if wanted.kind is not AuditView.WRITES else "",
-                wanted.session[-8:],
-                wanted.text,
-            ]
-            title = " · ".join(filter(None, [f"4 {t('pane_audit')}", *narrowed]))
-            self._log.entitle(f" {title} ")
-            self.audit.empty_text = t("no_audit_match" if wanted != AuditFilter() else "no_audit")
-            # While nobody is looking at the log, it follows the newest row.
-            if not (self.audit.cursor or self.audit.lit):
-                self.audit.rows = {}
-            self.audit.set_rows(found.rows, more=found.more)
+    def set_filter(self, wanted: QueueFilter) -> None:
+        self.filter, self.box.value = wanted, wanted.text
+        self.show_box(typing=self.box.has_focus)
+        if self._state:
+            self.show(self._state)
 
-        self._lanes.load(Lane.AUDIT, read, show)
+    def show_box(self, *, typing: bool) -> None:
+        self.set_class(typing or bool(self.filter.text), "-filtering")
+
+    def _typed(self) -> None:
+        if self.is_mounted and self.box.value != self.filter.text:
+            self.set_filter(self.filter._replace(text=self.box.value))
+
+    def toggle_group(self) -> None:
+        """Marks the listed rows of the session under the cursor."""
+        if current := self.list.current:
+            rows = [row for row in self.list.rows.values() if not row.heading]
+            self.list.toggle_marks([row for row in rows if _together(row.value, current.value)])
+
+
+def _together(one: Subject, other: Subject) -> bool:
+    match one, other:
+        case PendingRequest(first), PendingRequest(second):
+            return group_of(first) == group_of(second)
+        case UnreviewedWrite(row), UnreviewedWrite(other_row):
+            return group_of(row) == group_of(other_row)
+    return False

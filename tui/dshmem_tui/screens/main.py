@@ -22,16 +22,20 @@ from dshmem_tui.context import Context
 from dshmem_tui.keymap import Action
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import t
-from dshmem_tui.layout import layout_classes
+from dshmem_tui.layout import layout_classes, lines_kept_for_panes
 from dshmem_tui.panes.archive import ArchivePane
 from dshmem_tui.panes.core import CorePane
 from dshmem_tui.panes.detail import DetailPane
 from dshmem_tui.panes.frame import Frame, FrameContent, card_hint
+from dshmem_tui.panes.log import LogPane
 from dshmem_tui.panes.requests import RequestsPane
+from dshmem_tui.queue import QueueFilter
 from dshmem_tui.selection import Detail, PaneName, Selection, Subject
 from dshmem_tui.state import State, read_state
 from dshmem_tui.widgets.painted import Ink
+from dshmem_tui.widgets.pane import Pane
 from dshmem_tui.widgets.rows import RowList
+from dshmem_tui.widgets.search_box import SearchBox
 
 IDLE_SECONDS = 3.0
 _FRESH_SECONDS = 8.0
@@ -57,14 +61,17 @@ class MainScreen(Screen[None]):
         super().__init__()
         self.memory, self.lanes, self.place, self.demo = memory, lanes, place, demo
         self.core, self.archive = CorePane(), ArchivePane(memory, lanes)
-        self.requests = RequestsPane(memory, lanes)
-        self.detail = DetailPane(memory, lanes, self.update_frame)
-        self.frame = Frame(demo=demo, read_only=bool(agent_shell_marker()))
+        self.audit = LogPane(memory, lanes)
+        self.requests = RequestsPane(self.audit)
+        self.detail = DetailPane(memory, lanes, self._detail_shown)
+        self.frame = Frame(
+            demo=demo, read_only=bool(agent_shell_marker()), offer_seen=self._record_offer
+        )
         self.lists = {
             PaneName.CORE: self.core.list,
             PaneName.ARCHIVE: self.archive.list,
             PaneName.REQUESTS: self.requests.list,
-            PaneName.AUDIT: self.requests.audit,
+            PaneName.AUDIT: self.audit.list,
         }
         self.keymap = keymap_with({})
         self.active = self.core.list
@@ -82,7 +89,7 @@ class MainScreen(Screen[None]):
         yield from self.frame.above
         yield Container(self.core, self.archive, self.requests, id="panes")
         yield self.detail
-        yield self.frame.footer
+        yield from self.frame.below
 
     async def on_mount(self) -> None:
         # Waiting a moment for the state saves painting the panes empty first.
@@ -90,6 +97,9 @@ class MainScreen(Screen[None]):
         await asyncio.wait(self.lanes.tasks, timeout=_FIRST_PAINT_SECONDS)
         self.activate(self.active, by_person=False)
         self.set_interval(20, self._tick)
+
+    def _record_offer(self) -> None:
+        self.lanes.start(self.lanes.write(self.memory.record_model_offer))
 
     def _tick(self) -> None:
         """Ages grow, and an agent that was killed stops waiting without telling anyone."""
@@ -127,13 +137,17 @@ class MainScreen(Screen[None]):
         if (
             not before
             or not state.same_log(before)
-            or self.requests.filter.kind is not AuditView.WRITES
+            or self.audit.filter.kind is not AuditView.WRITES
         ):
-            self.requests.read_log()
+            self.audit.read_newest()
         self._moved(self.active, False)
 
+    @property
+    def _typing(self) -> bool:
+        return isinstance(self.focused, SearchBox)
+
     def _idle(self) -> bool:
-        busy = self.archive.box.has_focus or self.has_class("-zoomed") or not self.is_active
+        busy = self._typing or self.detail.zoomed or not self.is_active
         return not busy and time.monotonic() - self.last_key >= IDLE_SECONDS
 
     def _remap(self, keys: dict[str, str]) -> None:
@@ -168,7 +182,7 @@ class MainScreen(Screen[None]):
     def _moved(self, rows: RowList[Subject], by_person: bool) -> None:
         if rows is not self.active:
             return
-        if self.archive.box.has_focus and not by_person:
+        if self.focused is self.archive.box and not by_person:
             # While the person types, the results are painted first and the detail a moment later.
             self.set_timer(_DETAIL_DELAY, lambda: self._show_selection(by_person=False))
         else:
@@ -176,15 +190,28 @@ class MainScreen(Screen[None]):
 
     def _show_selection(self, *, by_person: bool) -> None:
         if self.state:
-            hint = card_hint(self.selection, self.keymap)
+            selection = self.selection
+
+            def hint(detail: Detail) -> str:
+                return card_hint(selection._replace(detail=detail), self.keymap)
+
             self.detail.follow(self.active.current, self.state, hint, by_person=by_person)
             self.update_frame()
 
+    def _detail_shown(self) -> None:
+        self.update_frame()
+        size = self.app.size
+        kept = lines_kept_for_panes(size, self.active.lines + 1)
+        self.detail.fit(size.height - self.frame.height(size.width) - kept)
+
     def update_frame(self) -> None:
         if self.state:
-            selection, typing = self.selection, self.archive.box.has_focus
+            selection, pane = self.selection, self.active.parent
+            remark = pane.subtitle if isinstance(pane, Pane) else ""
             offered = [one.name for one in COMMANDS if one.footer and one.applies(selection)]
-            self.frame.show(FrameContent(self.state, self.keymap, selection, offered, typing))
+            self.frame.show(
+                FrameContent(self.state, self.keymap, selection, offered, self._typing, remark)
+            )
 
     def activate(
         self, rows: RowList[Subject], *, by_person: bool = True, focus: bool = True
@@ -196,14 +223,15 @@ class MainScreen(Screen[None]):
                 other.refresh()
         for pane in (self.core, self.archive, self.requests):
             pane.set_class(pane in rows.ancestors, "-active")
-        self.requests.set_class(rows is self.requests.audit, "-log")
+        self.requests.set_class(rows is self.audit.list, "-log")
         if focus:
-            self.remove_class("-zoomed")
+            self._zoom(False)
             self.set_focus(rows, scroll_visible=False)
         self._moved(rows, by_person)
 
     def on_descendant_focus(self) -> None:
-        rows = self.archive.list if self.focused is self.archive.box else self.focused
+        self.requests.show_box(typing=self.focused is self.requests.box)
+        rows = self.focused.results if isinstance(self.focused, SearchBox) else self.focused
         if isinstance(rows, RowList) and rows is not self.active:
             self.activate(rows, focus=False)
         self.update_frame()
@@ -213,6 +241,7 @@ class MainScreen(Screen[None]):
 
     def on_resize(self, event: events.Resize) -> None:
         self.update_classes(layout_classes(event.size))
+        self._detail_shown()
 
     def on_screen_suspend(self) -> None:
         self.opening, self._left_on = False, self._showing()
@@ -232,17 +261,32 @@ class MainScreen(Screen[None]):
 
     def show_connected(self, connected: bool) -> None:
         self.frame.connected = connected
-        self.frame.redraw()
+        self._detail_shown()
+
+    def suggest_moved(self, suggested: bool) -> None:
+        self.frame.may_have_moved = suggested
+        self._detail_shown()
+
+    def offer_model(self, offered: bool) -> None:
+        self.frame.model_offered = offered
+        self._detail_shown()
 
     @property
     def log_filter(self) -> AuditFilter:
-        return self.requests.filter
+        return self.audit.filter
 
     def filter_log(self, wanted: AuditFilter) -> None:
+        self.audit.set_filter(wanted)
+
+    @property
+    def queue_filter(self) -> QueueFilter:
+        return self.requests.filter
+
+    def filter_queue(self, wanted: QueueFilter) -> None:
         self.requests.set_filter(wanted)
 
-    def flash(self, text: str, ink: Ink = Ink.GOOD) -> None:
-        self.frame.flash(text, ink)
+    def flash(self, text: str, ink: Ink = Ink.GOOD, then: Action | None = None) -> None:
+        self.frame.flash(text, ink, then)
 
     def go_to(self, pane: PaneName) -> None:
         self.activate(self.lists[pane])
@@ -254,9 +298,12 @@ class MainScreen(Screen[None]):
             self.activate(self.active)
         return elsewhere
 
-    def start_search(self) -> None:
-        self.activate(self.archive.list)
-        self.set_focus(self.archive.box, scroll_visible=False)
+    def start_search(self, pane: PaneName) -> None:
+        box = self.requests.box if pane is PaneName.REQUESTS else self.archive.box
+        self.activate(box.results, focus=False)
+        self._zoom(False)
+        self.requests.show_box(typing=box is self.requests.box)
+        self.set_focus(box, scroll_visible=False)
 
     def clear_search(self) -> None:
         self.archive.box.value = ""
@@ -264,22 +311,37 @@ class MainScreen(Screen[None]):
     def toggle_mark(self) -> None:
         self.active.toggle_mark()
 
+    def toggle_group(self) -> None:
+        self.requests.toggle_group()
+
+    def toggle_format(self) -> None:
+        self.detail.markdown = not self.detail.markdown
+        self._show_selection(by_person=True)
+
     def clear_marks(self) -> None:
         self.active.clear_marks()
 
     def toggle_zoom(self) -> None:
-        if self.has_class("-zoomed"):
+        if self.detail.zoomed:
             self.activate(self.active)
         else:
             self.set_focus(self.detail.reader, scroll_visible=False)
-            self.add_class("-zoomed")
+            self._zoom(True)
+
+    def _zoom(self, zoomed: bool) -> None:
+        self.set_class(zoomed, "-zoomed")
+        self.detail.zoom(zoomed)
 
     def turn_detail(self, pages: int) -> None:
         self.detail.reader.action_turn(pages)
 
-    def report_progress(self, done: int, total: int) -> None:
+    def report_progress(self, done: int, total: int, label: str = "") -> None:
         """Called from other threads."""
-        text = f"{t('loading')} {100 * done // total}%" if done < total > _PROGRESS_OVER else ""
+        text = (
+            f"{label or t('loading')} {100 * done // total}%"
+            if done < total > _PROGRESS_OVER
+            else ""
+        )
         if text != self.frame.progress:
             self.frame.progress = text
             self.post_message(events.Callback(self.frame.redraw))
@@ -291,7 +353,7 @@ class MainScreen(Screen[None]):
         if self._left_on == self._showing():
             self.action_do(name)
         else:
-            self.frame.flash(t("too_soon"), Ink.WARN)
+            self.flash(t("too_soon"), Ink.WARN)
 
     def action_do(self, name: str) -> None:
         command, selection = BY_NAME[Action(name)], self.selection

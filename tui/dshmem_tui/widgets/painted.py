@@ -29,11 +29,15 @@ class Ink(StrEnum):
     REMOVED = auto()
     BADGE = auto()
     CURSOR = auto()
+    EMPHASIS = auto()
+    CODE = auto()
+    HEADING = auto()
 
 
 StyledText = tuple[str, Ink]
 StyledLine = Sequence[StyledText]
 
+_SLICE = 2000
 _WIDE = "\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 # A line may break after a space or a CJK character, but not before closing punctuation.
 _UNBROKEN = re.compile(rf"[{_WIDE}][，。、；：！？）」』”]* *|[^ {_WIDE}]+[，。、；：！？）]* *| +")
@@ -55,10 +59,31 @@ def width_of(spans: StyledLine) -> int:
     return sum(cell_len(printable(text)) for text, _ in spans)
 
 
+def in_cells(text: str, width: int) -> str:
+    """Cut or padded to exactly this width."""
+    shown = printable(text[: width + 1])
+    return (
+        set_cell_size(shown, width - 1) + "…"
+        if cell_len(shown) > width
+        else set_cell_size(shown, width)
+    )
+
+
+def _in_slices(spans: StyledLine) -> Iterator[StyledText]:
+    """So that the first lines of a megabyte cost no more than those of a page."""
+    for text, style in spans:
+        start = 0
+        while len(text) - start > _SLICE:
+            end = text.rfind(" ", start, start + _SLICE) + 1 or start + _SLICE
+            yield text[start:end], style
+            start = end
+        yield text[start:], style
+
+
 def wrapped(spans: StyledLine, width: int) -> Iterator[list[StyledText]]:
     line: list[StyledText] = []
     used = 0
-    for text, style in spans:
+    for text, style in _in_slices(spans):
         shown = printable(text)
         if used + (size := cell_len(shown)) <= width:
             line.append((shown, style))

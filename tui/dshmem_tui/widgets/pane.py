@@ -9,6 +9,10 @@ from dshmem_tui.widgets.painted import printable
 class Pane(Vertical):
     _titles = ("", "")
 
+    @property
+    def subtitle(self) -> str:
+        return self._titles[1]
+
     def entitle(self, title: str, subtitle: str = "") -> None:
         """As Content, since a string would be read as markup."""
         if self._titles != (title, subtitle):

@@ -25,6 +25,20 @@ def plain(text: str, style: Ink = Ink.PLAIN) -> list[Paragraph]:
     return [Paragraph([(line, style)]) for line in text.split("\n")]
 
 
+def _lines_of(paragraph: Paragraph, width: int) -> Iterator[StyledLine]:
+    gutter, indent = paragraph.gutter, width_of(paragraph.gutter)
+    for line in wrapped(paragraph.spans, max(4, width - indent - 1)):
+        yield [*gutter, *line]
+        if paragraph.hanging:
+            gutter = [(" " * indent, Ink.PLAIN)]
+
+
+def lines_needed(paragraphs: Sequence[Paragraph], width: int, at_most: int) -> int:
+    """The height at which a reader of this width, scrollbar included, would show them whole."""
+    lines = (line for paragraph in paragraphs for line in _lines_of(paragraph, width - 1))
+    return len(list(islice(lines, max(1, at_most))))
+
+
 class Reader(ScrollingLines):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "turn(1)")]
 
@@ -49,11 +63,7 @@ class Reader(ScrollingLines):
     def _wrap(self) -> Iterator[StyledLine]:
         for paragraph in self.paragraphs:
             self._paragraphs_begun += 1
-            gutter, indent = paragraph.gutter, width_of(paragraph.gutter)
-            for line in wrapped(paragraph.spans, max(4, self.line_width - indent - 1)):
-                yield [*gutter, *line]
-                if paragraph.hanging:
-                    gutter = [(" " * indent, Ink.PLAIN)]
+            yield from _lines_of(paragraph, self.line_width)
 
     def _wrap_past(self, top: int) -> None:
         """Wraps a screenful from `top`, and a line more. Each paragraph beyond counts as a line."""

@@ -19,6 +19,7 @@ class ListRow(NamedTuple, Generic[T]):
     spans: StyledLine
     right: StyledLine = ()
     below: StyledLine = ()
+    heading: bool = False  # of the rows after it; the cursor passes over it
 
 
 class RowList(ScrollingLines, Generic[T]):
@@ -55,11 +56,19 @@ class RowList(ScrollingLines, Generic[T]):
     def top(self) -> int:
         return self.scroll_offset.y // self._row_height
 
-    def set_rows(self, rows: Sequence[ListRow[T]], *, more: bool = False) -> None:
-        """The selection stays on its row, and the row where it was on screen."""
+    @property
+    def lines(self) -> int:
+        return self.total * (2 if self._tall else 1)
+
+    def set_rows(
+        self, rows: Sequence[ListRow[T]], *, more: bool = False, at: Hashable = None
+    ) -> None:
+        """The selection stays on its row, or goes to `at`, and keeps its place on screen."""
         places = {row.key: at for at, row in enumerate(rows)}
         self.marks = {key: rows[places[key]] for key in self.marks if key in places}
-        cursor = places.get(self.current.key, self.cursor) if self.current else self.cursor
+        if at is None and self.current:
+            at = self.current.key
+        cursor = places.get(at, self.cursor)
         self.set_window(dict(enumerate(rows)), len(rows) + int(more), cursor)
 
     def set_window(self, rows: dict[int, ListRow[T]], total: int, cursor: int) -> None:
@@ -85,16 +94,23 @@ class RowList(ScrollingLines, Generic[T]):
         self.moved(self, False)
 
     def go(self, cursor: int, *, by_person: bool = True) -> None:
-        self.cursor = max(0, min(cursor, self.total - 1))
+        cursor = max(0, min(cursor, self.total - 1))
+        if self._is_heading(cursor):
+            cursor += -1 if 0 < cursor < self.cursor else 1
+        self.cursor = cursor
         self._show_from(self._top_with_cursor(self.top))
         self.moved(self, by_person)
+
+    def _is_heading(self, at: int) -> bool:
+        return at in self.rows and self.rows[at].heading
 
     def select(self, key: Hashable, *, by_person: bool = True) -> None:
         at = next((at for at, row in self.rows.items() if row.key == key), self.cursor)
         self.go(at, by_person=by_person)
 
     def _top_with_cursor(self, top: int) -> int:
-        return min(max(top, self.cursor - self.window + 1), self.cursor)
+        with_heading = self.cursor - int(self._is_heading(self.cursor - 1))
+        return max(min(top, with_heading), self.cursor - self.window + 1)
 
     def _show_from(self, top: int) -> None:
         spare_lines = self.size.height % self._row_height
@@ -117,6 +133,15 @@ class RowList(ScrollingLines, Generic[T]):
                 self.marks[row.key] = row
             self.go(self.cursor + 1)
 
+    def toggle_marks(self, rows: Sequence[ListRow[T]]) -> None:
+        """Marks them all or, if they all are marked, none."""
+        if all(row.key in self.marks for row in rows):
+            for row in rows:
+                del self.marks[row.key]
+        else:
+            self.marks.update((row.key, row) for row in rows)
+        self.go(self.cursor)
+
     def clear_marks(self) -> None:
         self.marks = {}
         self.go(self.cursor, by_person=False)
@@ -133,7 +158,7 @@ class RowList(ScrollingLines, Generic[T]):
     def on_click(self, event: Click) -> None:
         offset = event.get_content_offset(self)
         if offset and (at := self.top + offset.y // self._row_height) < self.total:
-            self.go(at)
+            self.go(at + int(self._is_heading(at)))
             if event.chain > 1:
                 self.post_message(self.Chosen())
 
@@ -145,6 +170,8 @@ class RowList(ScrollingLines, Generic[T]):
         row, selected = self.rows.get(at), at == self.cursor
         if row is None:
             return self.paint(())
+        if row.heading:
+            return self.paint([(" ", Ink.PLAIN), *row.spans], row.right)
         lit = selected and self.lit
         if second:
             return self.paint([("  ", Ink.PLAIN), *row.below], lit=lit)

@@ -1,0 +1,69 @@
+"""A request's card: first what decides, then who asks."""
+
+from collections.abc import Sequence
+
+from dshmem import Memory
+from dshmem.domain.actor import Source
+from dshmem.domain.request import Request, Review, Similar
+from dshmem.domain.text import one_line
+from dshmem.rendering import listings
+from dshmem_tui.language import age, cause, say, t
+from dshmem_tui.log_lines import action_name
+from dshmem_tui.paragraphs import effect_paragraphs, facts, gauge, warning
+from dshmem_tui.selection import Detail
+from dshmem_tui.sessions import asker
+from dshmem_tui.widgets.painted import Ink
+from dshmem_tui.widgets.reader import Paragraph, plain
+
+_SHORT_LINES, _SHORT_CHARS = 8, 600
+
+
+def card(memory: Memory, request: Request) -> Detail:
+    shown = memory.card(request)
+    review, similar = shown.review, shown.similar
+    effects = review.effects
+    alerts = list(map(warning, listings.warnings(review._replace(error=None), Source.TUI, say)))
+    alerts += [warning(cause(review.error))] if review.error else []
+    one_place = len({effect.where(say) for effect in effects}) == 1
+    change = effect_paragraphs(effects, headed=not one_place) or plain(request.summary)
+    about = [*_similar(similar), *_circumstances(review)]
+    size = sum(len(text) for paragraph in change for text, _ in paragraph.spans)
+    if len(change) > _SHORT_LINES or size > _SHORT_CHARS:
+        # Below a long diff these would be out of sight, and so would its length.
+        length = Paragraph([(t("long_diff", lines=len(change), count=size), Ink.WARN)])
+        change, about = [*about, length], change
+    where = effects[0].where(say) if one_place else say(f"common.{request.target}")
+    # The title never scrolls, so it tells of what a small screen may have out of sight.
+    signs = "! " * bool(alerts) + f"≈{len(similar)} " * bool(similar)
+    title = f"{signs}{action_name(request.intent.action)} · {where}"
+    return Detail(title, [*alerts, *change, *about], review, similar, _small_print(request))
+
+
+def _similar(similar: Sequence[Similar]) -> list[Paragraph]:
+    paragraphs = []
+    for other in similar:
+        where = other.item.where(say) if other.item else t("also_pending")
+        words = [(one_line(other.text, 160), Ink.PLAIN), (f"  {where}", Ink.MUTED)]
+        paragraphs.append(Paragraph(words, [("≈ ", Ink.WARN)], hanging=True))
+    return paragraphs
+
+
+def _circumstances(review: Review) -> list[Paragraph]:
+    request, paragraphs = review.request, []
+    for usage in review.usages:
+        figures = t("budget_change", used=usage.used, needed=usage.needed, limit=usage.limit)
+        label = (f"{t('budget')} ", Ink.MUTED)
+        paragraphs.append(
+            Paragraph([label, *gauge(usage.needed, usage.limit), (f" {figures}", Ink.MUTED)])
+        )
+    waiting = (t("agent_waiting"), Ink.GOOD) if request.waiting else (t("agent_gone_on"), Ink.MUTED)
+    who = f"{asker(request)} · {age(request.created)} · "
+    return [*paragraphs, Paragraph([(who, Ink.MUTED), waiting])]
+
+
+def _small_print(request: Request) -> list[Paragraph]:
+    actor = request.actor
+    return [
+        facts(t("request_id", id=request.id), actor.client, actor.source, actor.label),
+        facts(actor.session and t("session_id", id=actor.session), actor.place.workspace),
+    ]
