@@ -2,6 +2,9 @@
 
 import os
 import stat
+import sys
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +14,7 @@ from dshmem.errors import DshmemError, from_os_error, unreadable
 
 MAX_FILE_BYTES = 4_000_000
 STAGED = ".tmp-dshmem"
+_RETRY_SECONDS = (0.01, 0.03, 0.1, 0.2, 0.4)
 
 
 class Reading(NamedTuple):
@@ -48,6 +52,8 @@ def read(root: Path, path: str) -> Reading:
         with open(file, "rb", buffering=0) as stream:
             return Reading(stream.readall(), found.signature, found.modified)
     except (FileNotFoundError, NotADirectoryError):
+        if os.path.islink(file):
+            return Reading(signature=0, fault=unreadable("store.dangling_file", path=path))
         return Reading()
     except OSError as error:
         return Reading(signature=0, fault=from_os_error(error))
@@ -76,7 +82,7 @@ def write(file: Path, data: bytes, mode: int = 0o600, *, sync: bool = True) -> N
             stream.write(data)
             stream.flush()
             if sync:
-                os.fsync(stream.fileno())
+                _flush_drive(stream.fileno())
         if mode != 0o600:
             os.chmod(file, mode)
     except OSError as error:
@@ -85,7 +91,19 @@ def write(file: Path, data: bytes, mode: int = 0o600, *, sync: bool = True) -> N
         raise
 
 
+def _flush_drive(handle: int) -> None:
+    """On macOS, `fsync` leaves the data in the drive's cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # a network share has only fsync
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(handle)
+
+
 def sync_file(file: Path) -> None:
+    """One of many. The `sync_folder` that must follow flushes the drive for them all."""
     with open(file, "r+b", buffering=0) as stream:
         os.fsync(stream.fileno())
 
@@ -103,13 +121,31 @@ def replace(target: Path, data: bytes) -> None:
     make_folder(target.parent)
     staged = staged_name(target)
     write(staged, data, mode_of(target))
-    os.replace(staged, target)
+    try:
+        rename(staged, target)
+    except OSError:
+        remove(staged)
+        raise
     sync_folder(target.parent)
+
+
+def rename(old: Path, new: Path) -> None:
+    _patiently(lambda: os.replace(old, new))
 
 
 def remove(file: Path) -> None:
     with suppress(FileNotFoundError):
-        os.unlink(file)
+        _patiently(lambda: os.unlink(file))
+
+
+def _patiently(operation: Callable[[], None]) -> None:
+    """Windows refuses while a reader, an indexer or a virus scanner has the file open."""
+    for seconds in _RETRY_SECONDS:
+        try:
+            return operation()
+        except PermissionError:
+            time.sleep(seconds)
+    return operation()
 
 
 def names_in(folder: Path) -> list[str]:
@@ -124,6 +160,6 @@ def sync_folder(folder: Path) -> None:
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(handle)
+            _flush_drive(handle)
         finally:
             os.close(handle)

@@ -76,7 +76,7 @@ class Journal:
             if change.after is None:
                 disk.remove(self._root / change.path)
             else:
-                os.replace(staged, target)
+                disk.rename(staged, target)
         _sync(self._root, commit.changes)
 
     def revert(self, commit: Commit) -> None:
@@ -104,7 +104,7 @@ class Journal:
         disk.remove(self._draft)
 
     def _move(self, old: Path, new: Path) -> None:
-        os.replace(old, new)
+        disk.rename(old, new)
         disk.sync_folder(new.parent)
 
 
