@@ -31,7 +31,7 @@ moments = st.integers(1, 4 * 10**12)
 
 @given(titles, tag_lists, moments, titles, bodies)
 def test_note(title, tags, moment, workspace, body):
-    info = NoteInfo("n", "notes/n.md", title, tags, moment, moment, workspace, "s")
+    info = NoteInfo("n", "notes/n.md", title, tags, moment, moment, Place(workspace), "s")
     assert parse_note(info.path, decode(render_note(info, body).encode(), "n"))[:2] == (info, body)
 
 

@@ -129,7 +129,6 @@ class Contents:
 
 
 def _oldest_first(kept: list[Entry], files: Iterable[tuple[str, bytes | None]]) -> list[Entry]:
-    entries = kept + [
-        cast(Entry, parse_file(path, data)) for path, data in files if data is not None
-    ]
+    parsed = (parse_file(path, data) for path, data in files)
+    entries = kept + [entry for entry in parsed if isinstance(entry, Entry)]
     return sorted(entries, key=lambda entry: (entry.created, entry.id))

@@ -44,10 +44,6 @@ WORDS: Words = {
         "{path} has `scope: workspace` but no `workspace:` line with the project's path.",
         "{path} 写了 `scope: workspace`，但缺少给出项目路径的 `workspace:` 一行。",
     ),
-    "entry_empty": (
-        "{path} has no text below its front matter. Add some, or delete the file.",
-        "{path} 的 front matter 之后没有正文。请补上，或删除该文件。",
-    ),
     "note_date": (
         '{path}: the date "{value}" is unclear, so the note is sorted by its name or file time. Write it as YYYY-MM-DD.',
         "{path}：日期“{value}”不明确，暂按文件名或文件时间排序。请写成 YYYY-MM-DD。",

@@ -13,9 +13,12 @@ from dshmem.errors import unreadable
 from dshmem.store.formats.places import project_fields, read_project
 
 
-def parse_entry(path: str, text: str) -> Entry:
+def parse_entry(path: str, text: str) -> Entry | None:
+    """None for one that has been emptied."""
     refuse_conflict_markers(text, path)
     document = Document(text)
+    if not document.body:
+        return None
     scope = re.sub(r"[\s_]", "-", document.get("scope").lower())
     layer = Layer.named(document.get("track").lower(), scope)
     place = read_project(document).with_preset(preset_key(document.get("preset")))
@@ -23,8 +26,6 @@ def parse_entry(path: str, text: str) -> Entry:
         raise unreadable("error.entry_layer", path=path)
     if layer.scope is Scope.PROJECT and not (place.workspace or place.origin):
         raise unreadable("error.entry_workspace", path=path)
-    if not document.body:
-        raise unreadable("error.entry_empty", path=path)
     created = times.parse(document.get("created")) or 0
     version = document.get("version")
     return Entry(

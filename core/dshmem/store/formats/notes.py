@@ -6,17 +6,22 @@ from collections.abc import Callable
 from dshmem.domain import times
 from dshmem.domain.files import id_of
 from dshmem.domain.frontmatter import Document
+from dshmem.domain.page import refuse_conflict_markers
 from dshmem.domain.records import Note, NoteInfo
 from dshmem.domain.text import decode, one_line
+from dshmem.errors import DshmemError, invalid, unreadable
 from dshmem.store.formats.places import project_fields, read_project
 
 _HEADING = re.compile(r"^ {0,3}#{1,6}[^\S\n]+(\S.*)|^(\S.*)\n=+[^\S\n]*$", re.MULTILINE)
 _CODE = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.MULTILINE | re.DOTALL)
+_CONFLICT_END = re.compile(r"^>{7}(?: |$)", re.MULTILINE)
 _STAMP = re.compile(r"(\d{8})-(\d{6})")
 
 
 def parse_note(path: str, text: str, modified: int = 0) -> Note | None:
     """None for a tombstone. `modified` dates a note that gives no date of its own."""
+    if line := _conflict_line(text):
+        raise unreadable("store.note_markers", path=path, line=line)
     document = Document(text)
     if document.flag("deleted"):
         return None
@@ -38,6 +43,16 @@ def parse_note(path: str, text: str, modified: int = 0) -> Note | None:
     return Note(info, body, spelled if given is None else "")
 
 
+def _conflict_line(text: str) -> int | None:
+    """Only a whole conflict counts: a note about git may well show one marker."""
+    if "<<<<<<<" in text and _CONFLICT_END.search(text):
+        try:
+            refuse_conflict_markers(text, "")
+        except DshmemError as error:
+            return int(error.details["line"])
+    return None
+
+
 def body_of(info: NoteInfo, data: bytes) -> str:
     return Document(decode(data, info.path)).body
 
@@ -54,6 +69,8 @@ def _stamp_in(note_id: str) -> int | None:
 
 def render_note(info: NoteInfo, text: str, front_matter: str = "") -> str:
     """`front_matter` holds the lines that an imported note came with, which are kept."""
+    if line := _conflict_line(text):
+        raise invalid("store.markers_in_text", line=line)
     fields = {
         "id": info.id,
         "title": info.title,
