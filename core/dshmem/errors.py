@@ -1,5 +1,7 @@
 """The one error type: a stable code for programs, a sentence in either language for people."""
 
+import errno
+import os
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any
@@ -25,6 +27,7 @@ class Code(StrEnum):
     STORE_UNSUPPORTED_VERSION = "STORE_UNSUPPORTED_VERSION"
     STORE_IO = "STORE_IO"
     STORE_BUSY = "STORE_BUSY"
+    STORE_MISSING = "STORE_MISSING"
     ADAPTER_NOT_FOUND = "ADAPTER_NOT_FOUND"
     ADAPTER_PAYLOAD = "ADAPTER_PAYLOAD"
     HOST_ERROR = "HOST_ERROR"
@@ -59,6 +62,13 @@ class BusyError(DshmemError):
 
     def __init__(self, seconds: float) -> None:
         super().__init__(Code.STORE_BUSY, "error.busy", seconds=seconds)
+
+
+class StoreMissingError(DshmemError):
+    """The store was here, and is not now."""
+
+    def __init__(self, key: str, /, **details: Any) -> None:
+        super().__init__(Code.STORE_MISSING, key, **details)
 
 
 class AmbiguousFormatError(DshmemError):
@@ -96,9 +106,12 @@ def conflict(key: str, /, **details: Any) -> DshmemError:
     return DshmemError(Code.CONFLICT, key, **details)
 
 
-def from_os_error(error: OSError) -> DshmemError:
-    cause = error.strerror or str(error)
-    return DshmemError(Code.STORE_IO, "error.io", path=error.filename or "", cause=cause)
+def from_os_error(error: OSError, key: str = "") -> DshmemError:
+    """`key` is for a failure after which it is not true that nothing was changed."""
+    path, cause = str(error.filename or ""), error.strerror or str(error)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        path, key = os.path.dirname(path) or path, key or "store.disk_full"
+    return DshmemError(Code.STORE_IO, key or "error.io", path=path, cause=cause)
 
 
 def ambiguous(match: str, sample: list[str]) -> DshmemError:

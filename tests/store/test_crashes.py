@@ -1,11 +1,7 @@
 """Stops a real process before each file and ledger operation of each kind of change."""
 
-import errno
-import os
 import shutil
-import signal
 import sqlite3
-import sys
 from itertools import count
 
 import pytest
@@ -15,10 +11,8 @@ from dshmem.domain.intent import Intent, remove, set_persona
 from dshmem.domain.records import Preset
 from dshmem.store.files.journal import Journal
 from dshmem.system.projects import locate
+from tests.support.faults import fill_the_disk, interrupt, kill
 from tests.support.helpers import Agent, configure, files_holding, memory_files
-
-OPERATIONS = {os.replace, os.unlink, os.fsync, os.mkdir}
-METHODS = {"Connection.commit", "Connection.executemany", "BufferedWriter.write"}
 
 CHANGES = {
     "core-append": lambda m: Agent(m).core("User", "- added"),
@@ -57,38 +51,17 @@ def interrupted(base, home, change, step, fault):
     """Runs a change on a copy of the store, in a child. False once it gets through untouched."""
     shutil.rmtree(home, ignore_errors=True)
     shutil.copytree(base, home)
-    if child := os.fork():
-        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        assert status in (0, 1, -signal.SIGKILL)
-        return status != 0
-    steps, status = count(), 2
 
-    def before_each(_frame, event, function):
-        counted = event == "c_call" and (function in OPERATIONS or function.__qualname__ in METHODS)
-        if counted and next(steps) == step:
-            fault()
-
-    try:
+    def opened():
         memory = Memory(home)
         memory.notes()
-        sys.setprofile(before_each)
-        try:
-            change(memory)
-            memory.close()
-        except DshmemError:
-            pass
-        sys.setprofile(None)
-        status = int(next(steps) > step)
-    finally:
-        os._exit(status)
+        return memory
 
+    def work(memory):
+        change(memory)
+        memory.close()
 
-def kill():
-    os.kill(os.getpid(), signal.SIGKILL)
-
-
-def fill_the_disk():
-    raise OSError(errno.ENOSPC, "No space left on device")
+    return interrupt(work, step, fault, opened)
 
 
 def state(home):

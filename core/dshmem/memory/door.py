@@ -130,7 +130,7 @@ class Memory(Access):
     def verify_ledger(self) -> None:
         """Read the whole ledger, and set it aside if it is damaged anywhere."""
         if self.writable:
-            self._store.guarded(self._store.replace_damaged_ledger)
+            self._store.guarded(self._store.connection.replace_damaged_ledger)
 
     # Reading
 

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from dshmem.domain.files import NOTES, kind_of
 from dshmem.domain.kinds import Kind
+from dshmem.store.folder import INDEX
 from dshmem.store.ledger.database import Ledger
 from dshmem.store.ledger.index_json import render_index
 from dshmem.store.mirror import Mirror
 from dshmem.system import disk
-
-INDEX = "index.json"
 
 
 class CoreMemoryIndex:

@@ -11,20 +11,23 @@ import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
-from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from dshmem.domain.actor import Source
 from dshmem.domain.audit import AuditKind, AuditRow
-from dshmem.domain.files import FOLDERS, TOP_FILES, Change, Problem, is_memory_name
+from dshmem.domain.files import ENTRIES, FOLDERS, TOP_FILES, Change, Problem, is_memory_name
 from dshmem.domain.intent import Action
 from dshmem.domain.outcome import Progress
-from dshmem.errors import unreadable
+from dshmem.store.conflicts import conflict_copy, is_copy_in_folder
+from dshmem.store.folder import StoreFolder
 from dshmem.store.formats.parsing import effects_of
 from dshmem.store.ledger.audit import Audit
 from dshmem.store.ledger.copies import Copies
 from dshmem.store.ledger.database import Ledger
+from dshmem.store.spelling import respellings
+from dshmem.store.strays import is_stray, strays_at_top, strays_in
 from dshmem.system import disk
 
 _SMALL_FOLDER = 200
@@ -35,12 +38,21 @@ _TURN_SECONDS = 0.003  # between batches, so that whoever waits for the lock get
 _CLOCK_TICK_MS = 30  # two edits this close together can leave the same stamp
 
 
+class Difference(NamedTuple):
+    path: str
+    reading: disk.Reading
+    before: bytes | None
+
+
 class Mirror:
     def __init__(
-        self, root: Path, ledger: Ledger, lock: Callable[[], AbstractContextManager[object]]
+        self,
+        folder: StoreFolder,
+        ledger: Ledger,
+        lock: Callable[[], AbstractContextManager[object]],
     ) -> None:
         self.watchers = 0
-        self._root, self._ledger, self._lock = root, ledger, lock
+        self._folder, self._root, self._ledger, self._lock = folder, folder.root, ledger, lock
         self._copies, self._audit = Copies(ledger), Audit(ledger)
         self._scanned: dict[tuple[int, str], float] = {}
         self._young: dict[str, float] = {}
@@ -48,8 +60,13 @@ class Mirror:
     def check_top_files(self) -> None:
         young, self._young = self._young, {}
         self._young.update((path, end) for path, end in list(young.items()) if end > time.time())
-        self.check([*TOP_FILES, *young])
+        self.check(list(TOP_FILES))
         self._mark_adopted("")
+        for folder in FOLDERS:
+            paths = [path for path in list(young) if path.startswith(f"{folder}/")]
+            # With the rest of the folder, so that one outside action stays one audit row.
+            if self._differences(paths):
+                self.scan(folder, also=paths)
 
     def check_folder(self, folder: str, *, edits: bool = True) -> None:
         """With edits=False, a large folder is only checked for files that came or went."""
@@ -63,11 +80,12 @@ class Mirror:
             self.scan(folder)
 
     def adopt(self) -> None:
-        """Take in what a new ledger finds. A large archive waits for its first use."""
-        self.check_top_files()
-        for folder in FOLDERS:
-            if len(disk.names_in(self._root / folder)) <= _SMALL_FOLDER:
-                self.scan(folder)
+        """Take in what a new or upgraded ledger finds. A large archive waits for its first use."""
+        if self._ledger.get(f"stamp:{ENTRIES}") is None:
+            self.check_top_files()
+            for folder in FOLDERS:
+                if len(disk.names_in(self._root / folder)) <= _SMALL_FOLDER:
+                    self.scan(folder)
 
     def is_level(self, folder: str) -> bool:
         return bool(self._ledger.get(f"stamp:{folder}") == (disk.stamp(self._root / folder) or 0))
@@ -75,12 +93,16 @@ class Mirror:
     def mark_level(self, folder: str, stamp: int | None) -> None:
         self._keep(f"stamp:{folder}", stamp or 0)
 
-    def scan(self, folder: str, progress: Progress | None = None) -> None:
+    def scan(self, folder: str, progress: Progress | None = None, also: Sequence[str] = ()) -> None:
         generation, stamp = self._ledger.generation, disk.stamp(self._root / folder)
         known = self._copies.signatures(folder)
         found, strays = self._list(folder, known)
         differing = [] if found == known else _differing(found, known)
-        self.check([f"{folder}/{name}" for name in differing], progress)
+        unlisted = [f"{folder}/{name}" for name in differing if name not in found]
+        if any(os.path.lexists(self._root / path) for path in unlisted):
+            with self._lock(), self._ledger.transaction():
+                self._as_listed(unlisted)
+        self.check([*(f"{folder}/{name}" for name in differing), *also], progress)
         if generation == self._ledger.generation:
             self._keep(f"strays:{folder}", json.dumps(sorted(strays)) if strays else None)
             self._mark_adopted(folder)
@@ -94,11 +116,10 @@ class Mirror:
             if name in known or is_memory_name(name):
                 try:
                     found[name] = signature(stat(base + name))
-                except FileNotFoundError:
-                    continue
                 except OSError:
-                    found[name] = 0
-            elif _is_stray(base, name):
+                    if os.path.lexists(base + name):
+                        found[name] = 0
+            elif is_stray(self._root / folder, name):
                 strays.append(name)
         return found, strays
 
@@ -110,23 +131,43 @@ class Mirror:
             # Without the lock first, so that reading an unchanged store costs no lock.
             if len(paths) > _BATCH or self._differences(batch):
                 with self._lock(), self._ledger.transaction():
-                    seq = self._absorb(self._differences(batch), seq)
+                    differences = self._differences(self._as_listed(batch))
+                    self._folder.require()  # a store that has just gone has not been emptied
+                    seq = self._absorb(differences, seq)
             if len(paths) > _BATCH:
                 time.sleep(_TURN_SECONDS)
             if progress:
                 progress(start + len(batch), len(paths))
 
-    def _differences(self, paths: Iterable[str]) -> list[tuple[str, disk.Reading, bytes | None]]:
+    def _as_listed(self, paths: list[str]) -> list[str]:
+        """Follow renames that changed only a name's spelling. Needs the lock."""
+        respelled = respellings(self._root, paths)
+        for old, new in respelled.items():
+            if self._copies.get(old).signature is not None:
+                self._copies.respell(old, new)
+        return [respelled.get(path, path) for path in paths]
+
+    def _differences(self, paths: Iterable[str]) -> list[Difference]:
         differences = []
         for path in dict.fromkeys(paths):
-            reading, copy = disk.read(self._root, path), self._copies.get(path)
+            reading, copy = self._judged(path, disk.read(self._root, path)), self._copies.get(path)
             if reading.signature != copy.signature or not (
                 reading.fault or reading.data == copy.data
             ):
-                differences.append((path, reading, copy.data))
+                differences.append(Difference(path, reading, copy.data))
         return differences
 
-    def _absorb(self, differences: list[tuple[str, disk.Reading, bytes | None]], seq: int) -> int:
+    def _judged(self, path: str, reading: disk.Reading) -> disk.Reading:
+        """A conflict copy counts as unreadable, so every scan looks whether it still is one."""
+        if (
+            reading.data
+            and path not in TOP_FILES
+            and is_copy_in_folder(self._root, path, reading.data)
+        ):
+            return disk.Reading(signature=0, fault=conflict_copy(path))
+        return reading
+
+    def _absorb(self, differences: list[Difference], seq: int) -> int:
         adopted = {folder for folder in ("", *FOLDERS) if self._ledger.get(f"adopted:{folder}")}
         changes = [
             Change(path, before, reading.data)
@@ -142,10 +183,14 @@ class Mirror:
             )
         self._audit.attach(seq, changes)
         self.record([(path, reading) for path, reading, _ in differences])
+        # A conflict copy can arrive before its original, and is then known only now.
+        arrived = [change.path for change in changes if change.before is None]
+        alike = [p for path in arrived for p in self._copies.paths(path[:-3]) if p != path]
+        self.record([(d.path, d.reading) for d in self._differences(alike) if d.reading.fault])
         return seq
 
     def record(self, readings: list[tuple[str, disk.Reading]]) -> None:
-        self._copies.record(readings)
+        self._copies.record((path, self._judged(path, reading)) for path, reading in readings)
         for path, reading in readings[-20:]:
             if (end := (reading.modified + _CLOCK_TICK_MS) / 1000) > time.time() > end - 1:
                 self._young[path] = end
@@ -159,20 +204,9 @@ class Mirror:
             self._ledger.put(key, value)
 
     def strays(self) -> list[Problem]:
-        """Files that look meant for memory, but are named or placed so that they are not read."""
-        problems = []
+        problems = list(strays_at_top(self._root))
         for folder in FOLDERS:
-            for name in json.loads(self._ledger.get(f"strays:{folder}") or "[]"):
-                path = f"{folder}/{name}".encode(errors="replace").decode()
-                problems.append(Problem(path, unreadable("error.stray", path=path, folder=folder)))
-        meant = {name.lower(): name for name in TOP_FILES} | {"config.yml": "config.yaml"}
-        meant |= {folder: folder for folder in FOLDERS}
-        for name in disk.names_in(self._root):
-            proper = meant.get(name.lower().removesuffix(".txt"), name)
-            if proper != name and not disk.same_file(self._root / name, self._root / proper):
-                problems.append(
-                    Problem(name, unreadable("error.misnamed", path=name, proper=proper))
-                )
+            problems += strays_in(folder, json.loads(self._ledger.get(f"strays:{folder}") or "[]"))
         return problems
 
 
@@ -184,11 +218,3 @@ def outside_edit_text(changes: Sequence[Change]) -> str:
 
 def _differing(found: dict[str, int], known: dict[str, int]) -> list[str]:
     return sorted({name for name, _ in found.items() ^ known.items()})
-
-
-def _is_stray(base: str, name: str) -> bool:
-    if name.startswith((".", "~$")) or ".tmp-" in name:
-        return False
-    if os.path.isdir(base + name):
-        return any(map(is_memory_name, disk.names_in(Path(base + name))))
-    return name.lower().endswith((".md", ".markdown", ".txt"))

@@ -13,6 +13,10 @@ from dshmem.errors import DshmemError, newer_format, unreadable
 from dshmem.system import disk
 
 FORMAT = 2
+QUEUE = "queue"
+_ID_FROM_INTENT = 4  # characters
+# Marks a request that 0.1.0 named, whose id says nothing about its intent.
+_CARRIED = ".carried"
 _FILE = re.compile(r"([0-9a-f]+)\.json")
 
 
@@ -49,11 +53,13 @@ class Queue:
             raise unreadable("error.request_damaged", path=str(file)) from None
 
     def read_all(self, prefix: str = "") -> QueueReading:
-        """One damaged file does not hide the others."""
+        """At least those whose intent's digest has that prefix. A damaged one hides no other."""
+        names = set(disk.names_in(self.folder)) if prefix else set()
         requests, problems = [], []
         for request_id in self.ids():
+            wanted = request_id.startswith(prefix) or request_id + _CARRIED in names
             try:
-                if request_id.startswith(prefix) and (request := self.get(request_id)):
+                if wanted and (request := self.get(request_id)):
                     requests.append(request)
             except DshmemError as error:
                 problems.append(Problem(str(self.file(request_id)), error))
@@ -61,8 +67,11 @@ class Queue:
 
     def put(self, request: Request) -> None:
         data = msgspec.json.encode({"format": FORMAT, "request": request})
+        if not request.id.startswith(request.intent.digest()[:_ID_FROM_INTENT]):
+            disk.replace(self.folder / f"{request.id}{_CARRIED}", b"")
         disk.replace(self.file(request.id), data)
 
     def remove(self, request_id: str) -> None:
         disk.remove(self.file(request_id))
+        disk.remove(self.folder / f"{request_id}{_CARRIED}")
         disk.sync_folder(self.folder)

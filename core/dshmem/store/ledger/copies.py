@@ -9,10 +9,13 @@ from dshmem.domain.kinds import Kind
 from dshmem.domain.records import Note
 from dshmem.domain.settings import Settings
 from dshmem.errors import Code, DshmemError, unreadable
+from dshmem.store.conflicts import conflict_copy
 from dshmem.store.formats.parsing import Parsed, parse_file
 from dshmem.store.ledger.database import Ledger
 from dshmem.store.ledger.note_table import NoteTable
 from dshmem.system.disk import Reading
+
+UNCHECKED = -1  # a signature that no file has, so that the file is read again
 
 
 def _dump_problem(path: str, error: DshmemError) -> str:
@@ -71,6 +74,18 @@ class Copies:
             )
         )
 
+    def paths(self, prefix: str = "") -> list[str]:
+        sql = "SELECT path FROM files WHERE path > ? AND path < ? AND signature IS NOT NULL"
+        return [path for (path,) in self._ledger.rows(sql, prefix, prefix + "\U0010ffff")]
+
+    def respell(self, old: str, new: str) -> None:
+        """The same file under another spelling of its name, which takes over its history."""
+        if self.get(new).signature is None:
+            self.record([(new, Reading(self.get(old).data, UNCHECKED))])
+        self.record([(old, Reading())])
+        self._ledger.run("UPDATE changes SET path = ? WHERE path = ?", new, old)
+        self._ledger.bump("notes-changed")
+
     def holds_over(self, folder: str, count: int) -> bool:
         sql = "SELECT 1 FROM files WHERE path > ? AND path < ? LIMIT 1 OFFSET ?"
         return bool(self._ledger.value(sql, *_within(folder), count))
@@ -116,7 +131,8 @@ class Copies:
             parsed = parse_file(path, reading.data, reading.modified)
         except DshmemError as error:
             fault = error
-        good = self.usable(path) if fault and kind_of(path) is not Kind.NOTES else None
+        stands_in = fault and kind_of(path) is not Kind.NOTES and fault != conflict_copy(path)
+        good = self.usable(path) if stands_in else None
         if isinstance(parsed, Note) and parsed.unread_date:
             fault = unreadable("error.note_date", path=path, value=parsed.unread_date[:40])
         # A file that could not be read keeps its last copy, as the "before" of its next change.

@@ -6,14 +6,23 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
+from dshmem.domain import times
 from dshmem.errors import newer_format
+from dshmem.store.ledger.faults import is_corruption
+from dshmem.system import disk
 
 FORMAT = 2
 LEDGER = "ledger.db"
 SIDE_FILES = ("", "-wal", "-shm")
+SET_ASIDE = "set-aside"  # the key under which a new ledger names the damaged one before it
+
+_SETTINGS = """
+PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
+PRAGMA temp_store = MEMORY;
+"""
 
 _SCHEMA = f"""
 BEGIN;
@@ -68,19 +77,44 @@ COMMIT;
 """
 
 
-def is_corruption(error: sqlite3.Error) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "no such table" in str(error)
+def uri_of(file: PurePath) -> str:
+    """SQLite takes no host in a URI, so the server of a UNC path has to be part of the path."""
+    return re.sub("^file://(?!/)", "file:////", file.as_uri())
 
 
-def connect(target: str | Path) -> sqlite3.Connection:
+def read_only_uri(file: Path) -> str:
+    """With no log to read, nothing has to be made beside the file, which may not be possible."""
+    log = Path(f"{file}-wal")
+    logged = log.exists() and log.stat().st_size
+    return uri_of(file) + ("?mode=ro" if logged else "?immutable=1")
+
+
+def connect(target: str) -> sqlite3.Connection:
     return sqlite3.connect(
         target, timeout=30, isolation_level=None, check_same_thread=False, uri=True
     )
 
 
+def new_database(file: Path | None) -> sqlite3.Connection:
+    """With the schema and no rows. Without a file, it is in memory."""
+    if file:
+        os.close(os.open(file, os.O_CREAT | os.O_RDWR, 0o600))
+    db = connect(uri_of(file) if file else ":memory:")
+    try:
+        db.execute("PRAGMA journal_mode = WAL")
+        db.executescript(_SETTINGS + _SCHEMA)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def aside_name(file: Path, moment: int) -> Path:
+    return file.with_name(f"{file.name}.corrupt-{times.local(moment, '%Y%m%d-%H%M%S')}")
+
+
 class Ledger:
-    """One connection, shared by threads. On a read-only store, writes go to a copy in memory."""
+    """One connection, shared by threads. Opened only to read, its writes go to a copy in memory."""
 
     def __init__(self, file: Path) -> None:
         self.file = file
@@ -105,9 +139,7 @@ class Ledger:
         """Open the file. False if there is no ledger in it yet."""
         if self._identity_on_disk() is None:
             return False
-        uri = self.file.as_uri()
-        settled = not writable and not os.path.exists(f"{self.file}-wal")
-        db = connect(uri + ("?mode=rw" if writable else "?immutable=1" if settled else "?mode=ro"))
+        db = connect(f"{uri_of(self.file)}?mode=rw" if writable else read_only_uri(self.file))
         try:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT:
@@ -122,17 +154,10 @@ class Ledger:
         return bool(version)
 
     def create(self, *, in_memory: bool) -> None:
-        if not in_memory:
-            os.close(os.open(self.file, os.O_CREAT | os.O_RDWR, 0o600))
-        db = connect(":memory:" if in_memory else self.file.as_uri())
-        db.execute("PRAGMA journal_mode = WAL")
-        db.executescript(_SCHEMA)
-        self._adopt(db, borrowed=False)
+        self._adopt(new_database(None if in_memory else self.file), borrowed=False)
 
     def _adopt(self, db: sqlite3.Connection, *, borrowed: bool) -> None:
-        db.executescript(
-            "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
-        )
+        db.executescript(_SETTINGS)
         with self._guard:
             self._db.close()
             self._db, self._borrowed = db, borrowed
@@ -142,27 +167,32 @@ class Ledger:
     def is_damaged(self) -> bool:
         """Asks the file on disk, which another process may have replaced already."""
         try:
-            with closing(connect(self.file.as_uri())) as db:
+            with closing(connect(uri_of(self.file))) as db:
                 for table in re.findall(r"CREATE TABLE (\w+)", _SCHEMA):
                     db.execute(f"SELECT 1 FROM {table} LIMIT 1")
                 return bool(db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok")
         except sqlite3.DatabaseError as error:
             return is_corruption(error)
 
-    def set_aside(self, stamp: str) -> Path:
+    def set_aside(self, moment: int) -> Path:
         """Move a damaged ledger out of the way, keeping it for the person."""
-        aside = self.file.with_name(f"{self.file.name}.corrupt-{stamp}")
+        aside = aside_name(self.file, moment)
         with self._guard:
             self._db.close()
             for side in SIDE_FILES:
                 with suppress(FileNotFoundError):
-                    os.replace(f"{self.file}{side}", f"{aside}{side}")
+                    disk.rename(Path(f"{self.file}{side}"), Path(f"{aside}{side}"))
             self.create(in_memory=False)
         return aside
 
     def close(self) -> None:
         with self._guard:
             self._db.close()
+
+    @contextmanager
+    def database(self) -> Iterator[sqlite3.Connection]:
+        with self._guard:
+            yield self._db
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -216,4 +246,9 @@ class Ledger:
         """Rewrite the file so that no free page or log holds erased text."""
         with self._guard:
             self._db.execute("VACUUM")
+            return self.empty_log()
+
+    def empty_log(self) -> bool:
+        """False if another process is still reading it."""
+        with self._guard:
             return not self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
