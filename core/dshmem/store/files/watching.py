@@ -1,13 +1,13 @@
 """Follows the store live, with a slow stat check behind the system's notifications."""
 
+import logging
 import os
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing
 
-from watchfiles import Change
-from watchfiles._rust_notify import RustNotify
+from watchfiles import Change, watch
 
 from dshmem.domain.files import FOLDERS, is_memory_path
 from dshmem.domain.outcome import Progress
@@ -15,7 +15,8 @@ from dshmem.errors import DshmemError
 from dshmem.store.store import Store
 from dshmem.system import disk
 
-_TICK_MS = 4000
+_TICK_SECONDS = 4.0
+_FIRST_BATCH_MS = 100  # an empty one comes after this, if nothing has happened
 _STEP_MS = 20  # a change shows in one to two steps, and each step wakes the thread
 _SETTLE_SECONDS = 0.15
 _INDEX_SECONDS = 3.0
@@ -45,7 +46,7 @@ class Watcher(threading.Thread):
 
     def run(self) -> None:
         self._store.mirror.watchers += 1
-        with suppress(_StoppedError):
+        try:
             while not self._stopping.is_set():
                 self._next_scan = 0.0
                 try:
@@ -53,23 +54,39 @@ class Watcher(threading.Thread):
                 except (OSError, RuntimeError):  # a folder has gone, or the system has no watches
                     self._attempt(self._catch_up)
                     self._stopping.wait(0.5)
-        self._store.mirror.watchers -= 1
+        except _StoppedError:
+            pass
+        finally:
+            self._store.mirror.watchers -= 1
 
     def _folders(self) -> dict[str, str]:
         """The folders to watch, by real path, each with its prefix in the store."""
         store = self._store
         wanted = {store.root: "", store.private: "/", store.queue.folder: "/"}
         wanted |= {store.root / folder: f"{folder}/" for folder in FOLDERS}
-        found = {os.path.realpath(path): prefix for path, prefix in wanted.items() if path.is_dir()}
-        return found or {os.path.realpath(store.root.parent): "/"}
+        if not store.root.is_dir():
+            wanted[store.root.parent] = "/"
+        return {os.path.realpath(path): prefix for path, prefix in wanted.items() if path.is_dir()}
 
     def _follow(self, folders: dict[str, str]) -> None:
         """Returns when the folders themselves have changed, as a watch does not outlive that."""
-        # Unlike `watchfiles.watch`, this starts at once, so nothing falls between scan and watch.
-        with RustNotify(list(folders), False, False, 0, False, True) as watch:
-            self._attempt(self._catch_up)
-            while (events := watch.watch(50, _STEP_MS, _TICK_MS, self._stopping)) != "stop":
-                changes = set() if isinstance(events, str) else events
+        batches = watch(
+            *folders,
+            watch_filter=None,
+            debounce=50,
+            step=_STEP_MS,
+            stop_event=self._stopping,
+            rust_timeout=_FIRST_BATCH_MS,
+            yield_on_timeout=True,
+            force_polling=False,
+            recursive=False,
+            ignore_permission_denied=True,
+        )
+        next_tick = 0.0
+        with closing(batches):
+            for changes in batches:
+                if not changes and time.monotonic() < next_tick:
+                    continue
                 paths = {file: self._in_store(folders, file) for _, file in changes}
                 reshaped = any((Change.deleted, folder) in changes for folder in folders)
                 if reshaped or any(
@@ -80,7 +97,10 @@ class Watcher(threading.Thread):
                     reshaped = reshaped or self._store.ledger.replaced()
                 if reshaped or folders != self._folders():
                     return
-                self._attempt(self._catch_up, sorted(filter(None, paths.values())))
+                # The first batch shows that the watch is running, so the scan leaves no gap.
+                edited = sorted(filter(None, paths.values()))
+                self._attempt(self._catch_up, edited if next_tick else edited or None)
+                next_tick = time.monotonic() + _TICK_SECONDS
 
     def _settle(self) -> None:
         stamps: object = None
@@ -103,12 +123,12 @@ class Watcher(threading.Thread):
             self._store.guarded(lambda: work(*arguments))
         except DshmemError as error:
             if self._failed and self._version != str(error):
-                self._failed(error)
+                _call_back(self._failed, error)
             self._version = str(error)
 
     def _catch_up(self, paths: list[str] | None = None) -> None:
         store = self._store
-        if paths and not store.ledger.replaced():
+        if paths and not store.connection.is_outdated():
             store.mirror.check(paths)
             self._announce()
         store.refresh()
@@ -129,17 +149,25 @@ class Watcher(threading.Thread):
         if self._stopping.is_set():
             raise _StoppedError
         if self._progress:
-            self._progress(done, total)
+            _call_back(self._progress, done, total)
         self._announce(queue_only=True)
 
     def _announce(self, *, queue_only: bool = False) -> None:
         store = self._store
         queue = disk.stamp(store.queue.folder), sorted(store.queue.ids())
-        version = queue, store.copies.revision(), store.audit.last_seq()
+        version = queue, store.copies.revision(), store.audit.last_seq(), store.mirror.strays()
         known = self._version if isinstance(self._version, tuple) else (None,)
         if known[0] != queue if queue_only else known != version:
             self._version = version
-            self._changed()
+            _call_back(self._changed)
+
+
+def _call_back(callback: Callable[..., None], *arguments: object) -> None:
+    """Readers rely on the watcher for edits, so no fault of its user may end it."""
+    try:
+        callback(*arguments)
+    except Exception:
+        logging.getLogger("dshmem").exception("%r", callback)
 
 
 class _StoppedError(Exception):
