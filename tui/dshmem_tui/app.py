@@ -14,6 +14,7 @@ from textual.theme import Theme
 
 from dshmem import DshmemError, Memory
 from dshmem.domain.place import Place
+from dshmem.errors import StoreMissingError
 from dshmem.system.shell import agent_shell_marker
 from dshmem_tui.commands import COMMANDS
 from dshmem_tui.keymap import Action
@@ -84,7 +85,9 @@ class MemoryApp(App[None]):
             main.post_message(events.Callback(main.reload))
 
         def failed(error: DshmemError) -> None:
-            main.post_message(events.Callback(partial(self.lanes.complain, cause(error))))
+            complain = partial(self.lanes.complain, cause(error))
+            missing = isinstance(error, StoreMissingError)
+            main.post_message(events.Callback(main.reload if missing else complain))
 
         def improved() -> None:
             main.post_message(events.Callback(main.archive.add_meaning))

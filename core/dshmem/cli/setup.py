@@ -2,8 +2,9 @@
 
 import sys
 
-from dshmem.cli.base import command, json_option, open_memory, show, show_json
+from dshmem.cli.base import command, json_option, open_memory, option, show, show_json
 from dshmem.cli.indexing import offer_model
+from dshmem.domain.actor import Source
 
 
 @command("install", "install", "--home /srv/dsh install")
@@ -20,6 +21,14 @@ def uninstall() -> None:
     from dshmem.hosts.dsh.install import uninstall
 
     show("\n".join(uninstall(open_memory())))
+
+
+@command("init", "init", "init --restore")
+@option("restore", is_flag=True)
+def init(restore: bool) -> None:
+    memory = open_memory()
+    memory.as_person(Source.CLI).start_afresh(restore=restore)
+    show(memory.say("store.restored" if restore else "store.started", path=memory.root))
 
 
 @command("doctor", "doctor")

@@ -104,12 +104,21 @@ class _Handlers:
         place = await self._place(context, params)
         if place is None:
             return _ask_for_roots()
-        block = await anyio.to_thread.run_sync(self._agent.at(place).prompt)
+        try:
+            block = await anyio.to_thread.run_sync(self._agent.at(place).prompt)
+        except DshmemError as error:
+            raise MCPError(types.INTERNAL_ERROR, self._unavailable(error)) from None
         text = types.TextResourceContents(uri=BLOCK_URI, mime_type="text/markdown", text=block.text)
         return types.ReadResourceResult(contents=[text])
 
     def instructions(self) -> str:
-        return self._agent.step().block
+        try:
+            return self._agent.step().block
+        except DshmemError as error:
+            return self._unavailable(error)
+
+    def _unavailable(self, error: DshmemError) -> str:
+        return self._agent.say("model.unavailable").replace("CAUSE", self._agent.explain(error))
 
 
 def _ask_for_roots() -> types.InputRequiredResult:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from dshmem.domain.settings import Settings
-from dshmem.errors import DshmemError
+from dshmem.errors import DshmemError, StoreMissingError
 from dshmem.gate.gate import Gate
 from dshmem.prompting.reads import Reads
 from dshmem.prompting.recall import Recall
@@ -38,7 +38,11 @@ class Access:
         self._parts, self._store = parts, parts.store
 
     def settings(self) -> Settings:
-        return self._up_to_date(self._store.contents.settings)
+        """While the store is missing, the last that were seen, so that front ends can say so."""
+        try:
+            return self._up_to_date(self._store.contents.settings)
+        except StoreMissingError:
+            return self._store.contents.settings()
 
     def say(self, key: str, /, **values: object) -> str:
         return self._store.say(key, **values)

@@ -28,6 +28,10 @@ class Person(Access):
         self._via, self._gate = via, parts.gate
         self._decisions, self._undo = Decisions(parts.gate, via), Undo(parts.gate, via)
 
+    def start_afresh(self, *, restore: bool = False) -> None:
+        """Make a missing store anew: empty, or with its files as they were last seen."""
+        self._store.guarded(lambda: self._store.start_afresh(restore=restore))
+
     @fresh
     def approve(
         self, reference: str, seal: str | None = None, instead: Intent | None = None

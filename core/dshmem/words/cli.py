@@ -14,6 +14,8 @@ WORDS: Words = {
         "接入 dsh，并接替 dsh-memento 和 dsh-core-memory。",
     ),
     "uninstall": ("Disconnect from dsh. Memory is kept.", "断开与 dsh 的连接。记忆会保留。"),
+    "init": ("Start afresh, when the store has gone missing.", "记忆库丢失后重新开始。"),
+    "--restore": ("Put back the files as they were last seen.", "还原最后见到的文件。"),
     "doctor": ("Check the store, the settings and the connection.", "检查记忆库、设置和连接。"),
     "call": (
         "Run a model's tool, through the gate.\n\nJSON may be - for standard input.",

@@ -68,6 +68,7 @@ class Frame:
         self.may_have_moved = False
         self.progress = ""
         self._offer_seen: Callable[[], object] | None = offer_seen
+        self._unavailable = ""
         self._demo, self._read_only = demo, read_only
         self._flash: _Flash | None = None
         self._timer: Timer | None = None
@@ -185,6 +186,15 @@ class Frame:
         warns = bool(notice)
         if content.selection.pane is not PaneName.REQUESTS:  # these can wait for the queue
             notice = " ".join(filter(None, [notice, self._suggestion(content.keymap)]))
+        self._set_notice(self._unavailable or notice, warns=warns or bool(self._unavailable))
+
+    def show_unavailable(self, why: str) -> None:
+        """Also before there has been anything else to show. With no reason, it is over."""
+        self._unavailable = why
+        if why:
+            self._set_notice(why, warns=True)
+
+    def _set_notice(self, notice: str, *, warns: bool) -> None:
         if notice != self._notice:
             self._notice = notice
             self.notice.update(Content(visible(notice)))

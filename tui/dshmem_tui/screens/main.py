@@ -15,6 +15,7 @@ from textual.screen import Screen
 from dshmem import Memory
 from dshmem.domain.audit import AuditFilter, AuditView
 from dshmem.domain.place import Place
+from dshmem.errors import StoreMissingError
 from dshmem.system.shell import agent_shell_marker
 from dshmem_tui import language
 from dshmem_tui.commands import BY_NAME, COMMANDS, keymap_with
@@ -110,9 +111,20 @@ class MainScreen(Screen[None]):
 
     def reload(self) -> None:
         place, after = self.place, self.state.last_seq if self.state else None
-        self.lanes.load(Lane.STATE, lambda: read_state(self.memory, place, after), self._show)
 
-    def _show(self, state: State) -> None:
+        def read() -> State | StoreMissingError:
+            try:
+                return read_state(self.memory, place, after)
+            except StoreMissingError as error:
+                return error
+
+        self.lanes.load(Lane.STATE, read, self._show)
+
+    def _show(self, state: State | StoreMissingError) -> None:
+        if isinstance(state, StoreMissingError):
+            self.frame.show_unavailable(language.cause(state))
+            return
+        self.frame.show_unavailable("")
         before, self.state = self.state, state
         language.use(self._lang or state.settings.language)
         if not before or before.settings.keys != state.settings.keys:

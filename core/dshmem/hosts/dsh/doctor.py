@@ -35,7 +35,7 @@ def examine(memory: Memory) -> list[Finding]:
             findings += check(memory)
         except DshmemError as error:
             findings.append(Finding(False, memory.say(error.key, **error.details)))
-    return findings
+    return list(dict.fromkeys(findings))  # a missing store fails every check alike
 
 
 def _store(memory: Memory) -> Iterator[Finding]:
