@@ -4,6 +4,7 @@ import errno
 import os
 import signal
 import sys
+from contextlib import suppress
 from itertools import count
 
 from dshmem import DshmemError
@@ -38,10 +39,8 @@ def interrupt(work, step, fault, prepare=lambda: None):
     try:
         prepared = prepare()
         sys.setprofile(before_each)
-        try:
+        with suppress(DshmemError):
             work(prepared)
-        except DshmemError:
-            pass
         sys.setprofile(None)
         status = int(next(steps) > step)
     finally:

@@ -11,7 +11,8 @@ from dshmem.errors import DshmemError, unreadable
 
 # Names that say what they are.
 _MARKED = re.compile(
-    r"[(（][^()（）]*(?:conflicted copy|(?:case|sync|encoding) conflict|SFConflict"  # Dropbox, Nextcloud
+    r"[(（][^()（）]*(?:conflicted copy"  # Dropbox, Nextcloud
+    r"|(?:case|sync|encoding) conflict|SFConflict"
     r"|[冲衝]突的?(?:副本|複本|文件|拷贝)|(?:大小写|同步)冲突)"
     r"|\.sync-conflict-"  # Syncthing
     r"|[-_](?:conflict|NSConflict|冲突(?:文件|副本)?)[-_].*\d{8}"  # ownCloud and others
@@ -22,7 +23,8 @@ _MARKED = re.compile(
 )
 # What iCloud, Google Drive and OneDrive add, which a person might add too.
 _NUMBER_OR_MACHINE = re.compile(
-    r" \d+| ?[(（]\d+[)）]|-[A-Z0-9]*[A-Z][A-Z0-9-]+|-.*(?:Mac|PC|电脑).*|(?: -)? ?(?:[Cc]opy|的?副本).*"
+    r" \d+| ?[(（]\d+[)）]|-[A-Z0-9]*[A-Z][A-Z0-9-]+|-.*(?:Mac|PC|电脑).*"
+    r"|(?: -)? ?(?:[Cc]opy|的?副本).*"
 )
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _ID_LINE = re.compile(rb"^id: (.+?)\r?$", re.MULTILINE)

@@ -98,11 +98,9 @@ class Mirror:
         known = self._copies.signatures(folder)
         found, strays = self._list(folder, known)
         differing = [] if found == known else _differing(found, known)
-        unlisted = [f"{folder}/{name}" for name in differing if name not in found]
-        if any(os.path.lexists(self._root / path) for path in unlisted):
-            with self._lock(), self._ledger.transaction():
-                self._as_listed(unlisted)
-        self.check([*(f"{folder}/{name}" for name in differing), *also], progress)
+        gone = [f"{folder}/{name}" for name in differing if name not in found]
+        present = [f"{folder}/{name}" for name in differing if name in found]
+        self.check(sorted({*self._as_listed(gone), *present, *also}), progress)
         if generation == self._ledger.generation:
             self._keep(f"strays:{folder}", json.dumps(sorted(strays)) if strays else None)
             self._mark_adopted(folder)
@@ -125,26 +123,28 @@ class Mirror:
 
     def check(self, paths: list[str], progress: Progress | None = None) -> None:
         """Compare files with their copies. All that differ make one `external` audit row."""
-        seq = 0
+        # Without the lock first, so that reading an unchanged store costs no lock.
+        if len(paths) <= _BATCH and not self._differences(paths):
+            return
+        paths, seq = self._as_listed(paths), 0
         for start in range(0, len(paths), _BATCH):
             batch = paths[start : start + _BATCH]
-            # Without the lock first, so that reading an unchanged store costs no lock.
-            if len(paths) > _BATCH or self._differences(batch):
-                with self._lock(), self._ledger.transaction():
-                    differences = self._differences(self._as_listed(batch))
-                    self._folder.require()  # a store that has just gone has not been emptied
-                    seq = self._absorb(differences, seq)
+            with self._lock(), self._ledger.transaction():
+                differences = self._differences(batch)
+                self._folder.require()  # a store that has just gone has not been emptied
+                seq = self._absorb(differences, seq)
             if len(paths) > _BATCH:
                 time.sleep(_TURN_SECONDS)
             if progress:
                 progress(start + len(batch), len(paths))
 
     def _as_listed(self, paths: list[str]) -> list[str]:
-        """Follow renames that changed only a name's spelling. Needs the lock."""
+        """Follow renames that changed only a name's spelling."""
         respelled = respellings(self._root, paths)
         for old, new in respelled.items():
-            if self._copies.get(old).signature is not None:
-                self._copies.respell(old, new)
+            with self._lock(), self._ledger.transaction():
+                if self._copies.get(old).signature is not None:
+                    self._copies.respell(old, new)
         return [respelled.get(path, path) for path in paths]
 
     def _differences(self, paths: Iterable[str]) -> list[Difference]:
