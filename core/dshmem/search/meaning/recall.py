@@ -47,8 +47,8 @@ _COSINE_WEIGHT = 0.3
 _ORDINARY_WEIGHT = 0.25
 _CROWD_WEIGHT = 0.5
 _CROWD = slice(3, 11)  # not the very best, since a few notes may well be on one subject
-_SMALL_STORE = 80  # passages
-_SIZE_WEIGHT = 0.005
+# The more passages, the higher luck reaches: the logarithm of their number, and by how much.
+_BY_SIZE = ([log(8), log(80), log(80_000)], [-0.008, 0, 0.035])
 _TELLING_WORDS = 1.0  # as much as one word that only this note holds
 
 _WORD_BARS = _Bars(likely=1.12, sure=1.8)
@@ -103,7 +103,7 @@ def _by_meaning(nearness: Nearness, word_counts: Floats, allowed: Flags) -> list
     by_chance = (
         _CROWD_WEIGHT * _crowd(near)
         + _ORDINARY_WEIGHT * nearness.ordinariness
-        + _SIZE_WEIGHT * log(max(1, int(layout.passage_counts[usable].sum()) / _SMALL_STORE))
+        + float(np.interp(log(max(1, layout.passage_counts[usable].sum())), *_BY_SIZE))
     )
     candidates = []
     for place in _best(scores, _CANDIDATES):
