@@ -10,8 +10,9 @@ from pathlib import Path
 
 import dshmem
 import dshmem_tui
+from dshmem.search.meaning.model import Model
 from dshmem.system.shell import AGENT_SHELL_VARIABLES
-from tests.bench import corpus, library, processes, quality, terminal
+from tests.bench import corpus, library, model, processes, quality, terminal
 from tests.bench.timing import Bench
 
 PARTS = {
@@ -25,6 +26,9 @@ PARTS = {
     "typing": terminal.typing,
     "approval": terminal.approval,
     "idle": terminal.idle,
+    "meaning": model.meaning,
+    "memory": model.memory_use,
+    "quality": None,  # it has stores of its own
 }
 
 
@@ -38,9 +42,11 @@ def main():
     parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument(
-        "--questions", type=Path, nargs="+", help="rank these SQuAD-format files instead"
+        "--sets", type=Path, metavar="FOLDER", help=f"for `quality`: {quality.PUBLIC_SETS}"
     )
     options = parser.parse_args()
+    options.model = Model.from_setting()
+    timed_parts = [PARTS[name] for name in options.only if PARTS[name]]
     for name in AGENT_SHELL_VARIABLES:
         os.environ.pop(name, None)
     for package in (dshmem, dshmem_tui):  # as an install does
@@ -50,17 +56,18 @@ def main():
         f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}, seed {options.seed}"
     )
     with tempfile.TemporaryDirectory(prefix="dshmem-bench-") as folder:
-        for file in options.questions or []:
-            quality.rank(file, Path(tempfile.mkdtemp(dir=folder)))
-        for size in [] if options.questions else options.notes:
+        os.environ["XDG_CACHE_HOME"] = folder
+        if "quality" in options.only:
+            quality.figures(options.model, Path(folder), options.sets or Path(folder))
+        for size in options.notes if timed_parts else []:
             print(f"\n{size:,} notes")
             home = Path(folder, "home")
             corpus.write(home / "memory", size, options.seed)
             os.environ["DSH_HOME"] = str(home)
             bench = Bench(home, size, options)
             library.first_load(bench)
-            for part in options.only:
-                PARTS[part](bench)
+            for part in timed_parts:
+                part(bench)
             shutil.rmtree(home)
 
 

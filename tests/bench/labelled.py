@@ -54,10 +54,8 @@ def _own_half(held_out):
     return [(f"own-{at}", note) for at, note in notes if held_out in (None, at // 2 % 2)]
 
 
-def own_needing(held_out=None):
-    return [
-        _question(text, name) for name, note in _own_half(held_out) for text in note["messages"]
-    ]
+def own_needing(held_out=None, field="messages"):
+    return [_question(text, name) for name, note in _own_half(held_out) for text in note[field]]
 
 
 def own_queries(held_out=None):

@@ -1,36 +1,32 @@
-"""How well search and recall choose: `python -m tests.bench.meaning [--sets FOLDER]`.
+"""How well search and recall choose, on the project's model-labelled sets and on public ones."""
 
-The project's own sets are model-labelled. FOLDER may hold any of these public ones: locomo10.json
-(snap-research/locomo), xquad.en.json and xquad.zh.json (google-deepmind/xquad), cmrc2018_dev.json
-(ymcui/cmrc2018, SQuAD style), cosqa-dev.json (Jun-jie-Huang/CoCLR), sde-bench/ (vectorize-io).
-"""
-
-import argparse
 import random
-import tempfile
 from collections import Counter
 from contextlib import contextmanager
-from pathlib import Path
 
 from dshmem import Memory
 from dshmem.domain.place import Place
 from dshmem.domain.recall import Certainty
 from dshmem.domain.records import NoteInfo
 from dshmem.search.meaning.documents import Document
-from dshmem.search.meaning.model import Model
+from dshmem.search.meaning.model import NO_MODEL
 from dshmem.store.formats.notes import render_note
 from tests.bench import corpus, labelled
 from tests.bench.labelled import Labelled
 from tests.support.helpers import configure
 
 TOP = 8
+HELD_OUT = 1  # which half of a set; the recall rule was fitted on the other
+PUBLIC_SETS = """any of locomo10.json (snap-research/locomo), xquad.en.json and xquad.zh.json
+(google-deepmind/xquad), cmrc2018_dev.json (ymcui/cmrc2018, SQuAD style), cosqa-dev.json
+(Jun-jie-Huang/CoCLR) and sde-bench/ (vectorize-io/sde-bench)"""
 
 
 class Store:
     """The documents as notes of a real store, with the search and the recall that users get."""
 
-    def __init__(self, memory):
-        self._memory = memory
+    def __init__(self, memory, model):
+        self._memory, self._model = memory, model
 
     def search(self, text, *, meaning):
         return [hit.id for hit in self._memory.search(text, TOP, meaning=meaning, wait=False).hits]
@@ -40,13 +36,13 @@ class Store:
         return {recollection.note.id: recollection.certainty for recollection in found}
 
     def use_model(self, wanted):
-        configure(self._memory, "" if wanted else "search: {model: none}")
+        configure(self._memory, f"search:\n  model: '{self._model.folder if wanted else NO_MODEL}'")
         self._memory.settings()
 
 
 class Run:
-    def __init__(self, homes, held_out):
-        self._homes, self._held_out = homes, held_out
+    def __init__(self, model, homes):
+        self._model, self._homes = model, homes
 
     @contextmanager
     def _store(self, documents, name):
@@ -66,7 +62,7 @@ class Run:
                 (memory.root / f"notes/{document.id}.md").write_text(
                     render_note(info, document.text), encoding="utf-8"
                 )
-            store = Store(memory)
+            store = Store(memory, self._model)
             store.use_model(True)
             memory.embed()
             yield store
@@ -101,9 +97,6 @@ class Run:
                 for meaning in (False, True)
             )
             print(f"  {f'{name}: {group}':<52}{count['asked']:>6}{figures}", flush=True)
-
-    def half(self, questions):
-        return questions[self._held_out :: 2]
 
 
 def _outcomes(found, answers, meaning):
@@ -152,13 +145,16 @@ def search_figures(run, folder):
             run.search(f"{len(documents):,} notes, {kind}", [Labelled(documents, questions)])
 
 
-def recall_figures(run, folder, held_out):
+def recall_figures(run, folder):
     print(f"\n{'Recalled: text / text or title':<54} asked          words        meaning")
     own = labelled.own_notes()
-    needless = {"needs none": labelled.own_needless(held_out)}
+    needless = {"needs none": labelled.own_needless(HELD_OUT)}
     if (file := folder / "cosqa-dev.json").exists():
-        needless["CoSQA, needs none"] = run.half(labelled.cosqa(file))
-    groups = {"needs a note": labelled.own_needing(held_out)} | needless
+        needless["CoSQA, needs none"] = labelled.cosqa(file)[HELD_OUT::2]
+    groups = {
+        "a task": labelled.own_needing(HELD_OUT, "tasks"),
+        "a symptom": labelled.own_needing(HELD_OUT),
+    } | needless
     run.recall("own, 5 notes", _split(own, 5), groups)
     run.recall("own, 16 notes", _split(own, 16), groups)
     run.recall(f"own, {len(own)} notes", [own], groups)
@@ -170,32 +166,12 @@ def recall_figures(run, folder, held_out):
                 folder / "sde-bench", conversations=conversations
             )
             run.recall(
-                f"sde-bench {name}", [documents], {"needs a note": run.half(reports)} | needless
+                f"sde-bench {name}", [documents], {"needs a note": reports[HELD_OUT::2]} | needless
             )
 
 
-def main():
-    parser = argparse.ArgumentParser(
-        "python -m tests.bench.meaning",
-        description=__doc__,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("--sets", type=Path, metavar="FOLDER", help="where the public sets are")
-    parser.add_argument("--homes", type=Path, help="keep the stores here for the next run")
-    parser.add_argument("--only", choices=["search", "recall"])
-    parser.add_argument(
-        "--tuning", action="store_true", help="recall on the halves that were not held out"
-    )
-    options = parser.parse_args()
-    Model.from_setting().fetch()
-    held_out = int(not options.tuning)
-    with tempfile.TemporaryDirectory(prefix="dshmem-bench-") as scratch:
-        run, folder = Run(options.homes or Path(scratch), held_out), options.sets or Path(scratch)
-        if options.only != "recall":
-            search_figures(run, folder)
-        if options.only != "search":
-            recall_figures(run, folder, held_out)
-
-
-if __name__ == "__main__":
-    main()
+def figures(model, homes, sets):
+    model.fetch()
+    run = Run(model, homes)
+    search_figures(run, sets)
+    recall_figures(run, sets)

@@ -122,4 +122,4 @@ def test_each_preset_has_its_own_text_and_the_tools_stay_small(memory, language)
         len({memory.persona()._replace(preset=p).injected(language) for p in list(Preset)[:-1]})
         == 11
     )
-    assert len(json.dumps(definitions(memory.say), ensure_ascii=False)) < 4500
+    assert len(json.dumps(definitions(memory.say), ensure_ascii=False).encode()) < 4500
