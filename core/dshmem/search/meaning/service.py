@@ -27,6 +27,7 @@ class Meaning:
         store.feed.subscribe(self)
         self._folder, self._offer = store.private / "vectors", store.private / "model-offered"
         self._guard = threading.RLock()
+        self._models: dict[str, Model] = {}  # by setting
         self._encoder: Encoder | None = None
         self._index: MeaningIndex | None = None
         self._prepared_for: object = None
@@ -38,7 +39,9 @@ class Meaning:
     @property
     def model(self) -> Model:
         setting = self._store.contents.settings().search_model
-        return Model.from_setting(setting, self._store.root.parent)
+        if setting not in self._models:
+            self._models[setting] = Model.from_setting(setting, self._store.root.parent)
+        return self._models[setting]
 
     def should_offer(self) -> bool:
         return self.model.state is ModelState.ABSENT and not self._offer.exists()
@@ -63,6 +66,8 @@ class Meaning:
         with self._guard:
             if self._encoder and self._encoder.model != model:
                 self._release()
+            if self._encoder and self._encoder.loaded:
+                return self._encoder  # whatever has become of the files
             if self._closed.is_set() or model.state is not ModelState.READY:
                 return None
             if self._encoder is None:
