@@ -13,7 +13,8 @@ from dshmem.search.meaning.dismissals import likeness
 from dshmem.search.meaning.model import Model
 from dshmem.system.projects import locate
 from dshmem.words import knows
-from tests.support.helpers import configure, dshmem, dshmem_json, until, write_note
+from tests.support.helpers import BIN, configure, dshmem, dshmem_json, until, write_note
+from tests.support.terminal import Terminal
 
 BACKUP = "Backups are kept for two weeks. Restore into a new instance, never over the live one."
 NOTES = {
@@ -183,3 +184,13 @@ with Memory() as memory:
 assert "numpy" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_install_offers_the_model_once_on_a_terminal(memory):
+    dshmem("install")
+    assert memory.should_offer_model()
+    with Terminal("install", program=BIN / "dshmem", size=(250, 40)) as terminal:
+        terminal.expect("Download it now (219 MB)?")
+        terminal.send("n\n")
+        terminal.expect("`dshmem index` fetches the model at any time")
+    assert not memory.should_offer_model()
