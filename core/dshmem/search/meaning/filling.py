@@ -97,11 +97,12 @@ class Filler:
         known = np.ascontiguousarray(table.records["wording"])
         fresh = []
         for row, (key, passage, is_last) in enumerate(pieces):
-            digest = hashlib.sha256(passage.wording.encode(errors="replace")).digest()
+            data = passage.wording.encode(errors="replace")
+            digest = hashlib.sha256(data).digest()
             wording = np.frombuffer(digest, np.uint64, 1)[0]
             same = np.flatnonzero(known == wording)
             vector = table.records["vector"][same[0]] if len(same) else 0
-            records[row] = (key, wording, *passage.span, is_last, 0, vector)
+            records[row] = (key, wording, *passage.span, len(data), is_last, 0, vector)
             if not len(same):
                 fresh.append(row)
         if fresh:

@@ -14,7 +14,6 @@ from dshmem.search.meaning.nearness import Nearness
 
 _WORD_WEIGHT = 0.16
 _STRAY_SHARE = 0.35  # a best match that has less of the query's words than this counts for less
-_TYPICAL_WEIGHT = 0.4
 _LENGTH_WEIGHT = 0.01  # the best of many passages is higher by luck alone
 
 # What it takes to be a hit with no word in common.
@@ -57,7 +56,7 @@ def fuse(words: WordScores, nearness: Nearness, allowed: Flags | None = None) ->
 
     luck = _LENGTH_WEIGHT * layout.log_lengths
     near = nearness.scores - luck
-    meaning = layout.best_by_document(nearness.by_row - _TYPICAL_WEIGHT * layout.typicality) - luck
+    meaning = layout.best_by_document(nearness.by_row - layout.head_start) - luck
     if not layout.has_vectors.all():
         # A note written a moment ago is taken to be as near in meaning as it is in words.
         known = meaning[layout.has_vectors]

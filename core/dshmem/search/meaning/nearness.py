@@ -13,6 +13,9 @@ from dshmem.search.meaning.passages import Span
 from dshmem.search.meaning.table import Table
 
 _LONG = 30  # passages; past this, length is held against a note no further
+_FULL_SIZE = 300  # bytes
+_TYPICAL_WEIGHT = np.float32(0.4)
+_SHORTNESS_WEIGHT = np.float32(0.01)
 
 
 class Layout:
@@ -30,10 +33,12 @@ class Layout:
         return np.where(self.has_vectors, self.table.best_by_slot(by_row)[self._slots], 0)
 
     @cached_property
-    def typicality(self) -> Floats:
-        """How near each passage is to the store as a whole, and so to any query about it."""
-        typical = self.table.typical(self._slots[self.has_vectors])
-        return self.table.products(self.ordinary.particular(typical))
+    def head_start(self) -> Floats:
+        """What each passage scores with any query, for being typical of the store or very short."""
+        typical = self.ordinary.particular(self.table.typical(self._slots[self.has_vectors]))
+        sizes = self.table.records["size"].clip(1, _FULL_SIZE).astype(np.float32)
+        shortness: Floats = np.log(_FULL_SIZE / sizes)
+        return _TYPICAL_WEIGHT * self.table.products(typical) + _SHORTNESS_WEIGHT * shortness
 
 
 class Match(NamedTuple):

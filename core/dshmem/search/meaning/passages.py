@@ -37,7 +37,8 @@ class Passage(NamedTuple):
 
 def passages(document: Document) -> list[Passage]:
     """Every document has at least one. Each is read under the title, which gives it a subject."""
-    heading = clipped(f"{document.title} {', '.join(document.tags)}".strip(), _HEADING_BYTES)
+    title = document.title if any(map(str.isalnum, document.title)) else ""
+    heading = clipped(f"{title} {', '.join(document.tags)}".strip(), _HEADING_BYTES)
     found = [
         Passage(span, f"{heading}\n{document.text[span.start : span.end]}".strip())
         for span in spans(document.text)

@@ -22,7 +22,8 @@ RECORD = np.dtype(
         ("wording", "<u8"),  # a digest of the passage, by which the next version reuses its vector
         ("start", "<u4"),
         ("end", "<u4"),
-        ("is_last", "<u4"),  # of its document, which is then whole
+        ("size", "<u2"),  # in bytes, of what the model read
+        ("is_last", "<u2"),  # of its document, which is then whole
         ("scale", "<f4"),  # times the vector, gives unit length
         ("vector", "i1", DIMENSIONS),
     ]
