@@ -43,8 +43,11 @@ def queue_thirty(home, language="en"):
         for text in ("Saved without asking", "自动保存的一条"):
             agents[0].call("memory", {"action": "add", "text": text})
         settings.write_text(f"language: {language}\n", encoding="utf-8")
-        for tool, arguments in demo.CALLS[:6]:
-            memory.as_agent(demo.AGENT).call(tool, arguments)
+        for turn in demo.TURNS[:6]:
+            demo.take_turn(memory, turn)
+        agents[0].introduce("dsh", "Tidy up the payment client")
+        agents[1].introduce("dsh", "给博客换主题")
+        agents[1].hear("这些约定以后都照这样来，记一下", seconds=0)
         for number, text in enumerate(FACTS):
             scope = "workspace" if number % 4 else "user-global"
             arguments = {"action": "add", "track": "agent", "scope": scope, "text": text}

@@ -30,13 +30,14 @@ def still(monkeypatch):
 async def test_screens(open_tui, home, still, snapshot, size, lang):
     demo.furnish(home, lang)
     with Memory(home) as memory:
-        for tool, arguments in demo.CALLS:
-            memory.as_agent(demo.AGENT).call(tool, arguments)
+        for turn in demo.TURNS:
+            demo.take_turn(memory, turn)
     async with open_tui(size, lang, demo.PLACE, demo=True) as person:
         await person.sees("▶")
         await person.pilot.pause()
         assert person.text == snapshot(name="request")
         await person.press("2", "slash", *"部署")
         await person.sees("hugo", "MB")
+        await person.until(lambda: person.main.detail.detail.footnote)
         await person.pilot.pause()
         assert person.text == snapshot(name="search")

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dshmem import Memory
 from dshmem.domain.actor import Source
 from dshmem.domain.request import Request, Review, Similar
+from dshmem.domain.sessions import Occasion
 from dshmem.domain.text import one_line
 from dshmem.rendering import listings
 from dshmem_tui.language import age, cause, say, t
 from dshmem_tui.log_lines import action_name
 from dshmem_tui.paragraphs import effect_paragraphs, facts, gauge, warning
 from dshmem_tui.selection import Detail
-from dshmem_tui.sessions import asker
+from dshmem_tui.sessions import asker, you_said
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph, plain
 
@@ -21,12 +22,12 @@ _SHORT_LINES, _SHORT_CHARS = 8, 600
 def card(memory: Memory, request: Request) -> Detail:
     shown = memory.card(request)
     review, similar = shown.review, shown.similar
-    effects = review.effects
+    effects, occasion = review.effects, memory.occasion(request.actor)
     alerts = list(map(warning, listings.warnings(review._replace(error=None), Source.TUI, say)))
     alerts += [warning(cause(review.error))] if review.error else []
     one_place = len({effect.where(say) for effect in effects}) == 1
     change = effect_paragraphs(effects, headed=not one_place) or plain(request.summary)
-    about = [*_similar(similar), *_circumstances(review)]
+    about = [*_similar(similar), *_circumstances(review, occasion)]
     size = sum(len(text) for paragraph in change for text, _ in paragraph.spans)
     if len(change) > _SHORT_LINES or size > _SHORT_CHARS:
         # Below a long diff these would be out of sight, and so would its length.
@@ -36,7 +37,13 @@ def card(memory: Memory, request: Request) -> Detail:
     # The title never scrolls, so it tells of what a small screen may have out of sight.
     signs = "! " * bool(alerts) + f"≈{len(similar)} " * bool(similar)
     title = f"{signs}{action_name(request.intent.action)} · {where}"
-    return Detail(title, [*alerts, *change, *about], review, similar, _small_print(request))
+    return Detail(
+        title,
+        [*alerts, *you_said(occasion, max_lines=2), *change, *about],
+        review,
+        similar,
+        _small_print(request, occasion),
+    )
 
 
 def _similar(similar: Sequence[Similar]) -> list[Paragraph]:
@@ -48,7 +55,7 @@ def _similar(similar: Sequence[Similar]) -> list[Paragraph]:
     return paragraphs
 
 
-def _circumstances(review: Review) -> list[Paragraph]:
+def _circumstances(review: Review, occasion: Occasion) -> list[Paragraph]:
     request, paragraphs = review.request, []
     for usage in review.usages:
         figures = t("budget_change", used=usage.used, needed=usage.needed, limit=usage.limit)
@@ -57,13 +64,14 @@ def _circumstances(review: Review) -> list[Paragraph]:
             Paragraph([label, *gauge(usage.needed, usage.limit), (f" {figures}", Ink.MUTED)])
         )
     waiting = (t("agent_waiting"), Ink.GOOD) if request.waiting else (t("agent_gone_on"), Ink.MUTED)
-    who = f"{asker(request)} · {age(request.created)} · "
+    who = f"{asker(request.actor, occasion)} · {age(request.created)} · "
     return [*paragraphs, Paragraph([(who, Ink.MUTED), waiting])]
 
 
-def _small_print(request: Request) -> list[Paragraph]:
+def _small_print(request: Request, occasion: Occasion) -> list[Paragraph]:
     actor = request.actor
     return [
+        *you_said(occasion),
         facts(t("request_id", id=request.id), actor.client, actor.source, actor.label),
         facts(actor.session and t("session_id", id=actor.session), actor.place.workspace),
     ]

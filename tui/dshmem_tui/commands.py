@@ -13,6 +13,7 @@ from dshmem_tui.flows import (
     model,
     navigate,
     review,
+    sessions,
     setup,
 )
 from dshmem_tui.keymap import Action, HelpGroup, Keymap, Shortcut
@@ -59,7 +60,7 @@ def _can_filter(selection: Selection) -> bool:
 
 
 def _is_audit_row(selection: Selection) -> bool:
-    return selection.audit_row is not None
+    return selection.audit_row is not None and not selection.is_recall()
 
 
 def _has_session(selection: Selection) -> bool:
@@ -186,7 +187,9 @@ COMMANDS = (
         Selection.is_prose,
         footer=True,
     ),
-    Command(Action.MODEL, "v", HelpGroup.HISTORY, history.show_prompt, footer=True),
+    Command(Action.MODEL, "v", HelpGroup.HISTORY, sessions.show_prompt),
+    Command(Action.SESSIONS, "S", HelpGroup.HISTORY, sessions.show_sessions, footer=True),
+    Command(Action.NOT_RELEVANT, "N", HelpGroup.HISTORY, history.not_relevant),
     Command(
         Action.EDIT_OUTSIDE,
         "E",

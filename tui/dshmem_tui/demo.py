@@ -6,12 +6,14 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from dshmem import DshmemError, Memory
 from dshmem.domain import times
 from dshmem.domain.actor import Actor, Source
 from dshmem.domain.intent import Intent
 from dshmem.domain.kinds import Layer
+from dshmem.domain.outcome import Result
 from dshmem.domain.place import Place
 from dshmem.domain.steps import AddEntry, AddNote, Provenance, Step
 from dshmem.errors import Json
@@ -20,6 +22,7 @@ from dshmem.system.shell import AGENT_SHELL_VARIABLES
 PLACE = Place("/demo/orders-api")
 AGENT = Actor(Source.TOOL, PLACE, "demo-session")
 
+_EARLIER = Actor(Source.TOOL, PLACE, "earlier-demo-session")
 _PAUSE_SECONDS = 4
 _PAGE = """# Core memory
 
@@ -81,8 +84,19 @@ _NOTES = (
         "1. make test\n2. Run the migrations on staging\n3. make deploy, then watch the error rate for ten minutes\n\nTo roll back: make deploy REV=<previous tag>.",
     ),
 )
-CALLS: tuple[tuple[str, Json], ...] = (
-    (
+
+
+class Turn(NamedTuple):
+    """What the made-up person types, and the call that the stand-in agent answers with."""
+
+    said: str
+    tool: str
+    arguments: Json
+
+
+TURNS = (
+    Turn(
+        "We moved from make to just last week, and the tests need Redis now",
         "memory",
         {
             "action": "replace",
@@ -91,15 +105,18 @@ CALLS: tuple[tuple[str, Json], ...] = (
             "text": "Run tests with just test; the database tests need PG_URL and REDIS_URL set",
         },
     ),
-    (
+    Turn(
+        "周三下午我都在开会，那个时间别发版",
         "memory_core",
         {"action": "append", "section": "用户", "text": "- 周三下午开例会，不要安排发布"},
     ),
-    (
+    Turn(
+        "No, staging comes from the release branch these days",
         "memory",
         {"action": "add", "track": "agent", "text": "Staging is deployed from the release branch"},
     ),
-    (
+    Turn(
+        "退款超时总算查清楚了，把原因记下来",
         "memory_write",
         {
             "title": "退款接口超时排查",
@@ -107,9 +124,21 @@ CALLS: tuple[tuple[str, Json], ...] = (
             "tags": ["性能"],
         },
     ),
-    ("memory", {"action": "add", "text": "The staging database password is demo-4-not-real"}),
-    ("persona", {"action": "set", "preset": "concise"}),
+    Turn(
+        "Connect to the staging database and look",
+        "memory",
+        {"action": "add", "text": "The staging database password is demo-4-not-real"},
+    ),
+    Turn("Shorter answers, please", "persona", {"action": "set", "preset": "concise"}),
 )
+RECALLING = "test_refund_race is flaky again, it failed twice today"
+
+
+def take_turn(memory: Memory, turn: Turn) -> Result:
+    agent = memory.as_agent(AGENT)
+    agent.introduce("dsh", "Fix the refund timeouts")
+    agent.hear(turn.said, seconds=0)  # no time for recall, which the last message shows alone
+    return agent.call(turn.tool, turn.arguments)
 
 
 def furnish(home: Path, language: str) -> None:
@@ -124,7 +153,9 @@ def furnish(home: Path, language: str) -> None:
         created = times.now() - (len(_NOTES) - number) * 3 * times.DAY_MS
         steps.append(AddNote(title, text, (tag,), PLACE, created))
     with Memory(home) as memory:
-        agent, person = memory.as_agent(AGENT), memory.as_person(Source.TUI)
+        agent, person = memory.as_agent(_EARLIER), memory.as_person(Source.TUI)
+        agent.introduce("dsh", "Get to know the project")
+        agent.hear("Read through the repository, and remember what matters", seconds=0)
         for step in steps:
             person.approve(agent.submit(Intent.of(step)).data["requestId"])
 
@@ -132,12 +163,13 @@ def furnish(home: Path, language: str) -> None:
 def _act(home: Path, stopping: threading.Event) -> None:
     with Memory(home) as memory:
         agent = memory.as_agent(AGENT)
-        for tool, arguments in CALLS:
+        for turn in TURNS:
             with suppress(DshmemError):  # a rejection, or the person removed what it was about
-                if request := agent.call(tool, arguments).request:
+                if request := take_turn(memory, turn).request:
                     agent.decision(request.id, lambda: True, stopping.is_set)
             if stopping.wait(_PAUSE_SECONDS):
                 return
+        agent.hear(RECALLING, seconds=_PAUSE_SECONDS)
 
 
 @contextmanager

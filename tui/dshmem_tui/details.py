@@ -2,7 +2,7 @@
 
 from dshmem import Memory
 from dshmem.domain import times
-from dshmem.domain.audit import AuditRow
+from dshmem.domain.audit import AuditKind, AuditRow
 from dshmem.domain.diff import Line
 from dshmem.domain.items import Item, of_entry
 from dshmem.domain.kinds import Kind, Layer
@@ -12,6 +12,7 @@ from dshmem.domain.records import Entry
 from dshmem.domain.snippets import spans
 from dshmem.domain.usage import Usage
 from dshmem.memory import Hit
+from dshmem.rendering.stories import recall_reason
 from dshmem_tui.card import card
 from dshmem_tui.language import cause, say, t
 from dshmem_tui.log_lines import action_name, outcome_name, refused_lines
@@ -31,7 +32,9 @@ from dshmem_tui.selection import (
     Subject,
     UnreviewedWrite,
 )
+from dshmem_tui.sessions import session_name, you_said
 from dshmem_tui.state import State
+from dshmem_tui.stories import gist_of, whole_of
 from dshmem_tui.widgets.painted import Ink, marked
 from dshmem_tui.widgets.reader import Paragraph, plain
 
@@ -66,9 +69,17 @@ def describe(memory: Memory, subject: Subject, state: State, *, markdown: bool =
             return Detail(problem.path, [warning(cause(problem.error))])
 
 
+def with_story(memory: Memory, item: Item, detail: Detail) -> Detail:
+    story = memory.why(item)
+    return detail._replace(
+        footnote=gist_of(story), small_print=[*whole_of(story), Paragraph(), *detail.small_print]
+    )
+
+
 def audit_detail(memory: Memory, row: AuditRow, path: str | None = None) -> Detail:
-    effects = memory.effects(row.seq, _FILES_SHOWN, path)
+    effects, occasion = memory.effects(row.seq, _FILES_SHOWN, path), memory.occasion(row)
     paragraphs = [Paragraph([(row.reason, Ink.WARN)])] if row.reason else []
+    paragraphs += you_said(occasion)
     if effects:
         paragraphs += effect_paragraphs(effects)
     elif lines := refused_lines(row):
@@ -76,16 +87,19 @@ def audit_detail(memory: Memory, row: AuditRow, path: str | None = None) -> Deta
             paragraphs += (
                 [diff_paragraph(Line(line.sign, line.text))] if line.sign else plain(line.text)
             )
+    elif row.kind is AuditKind.RECALL:
+        paragraphs.append(Paragraph([(row.text, Ink.STRONG)], [("↩ ", Ink.ACCENT)], hanging=True))
+        paragraphs += plain(reason) if (reason := recall_reason(row, say)) else []
     else:
         paragraphs += plain(row.text)
     if row.files > _FILES_SHOWN and not path:
         paragraphs += plain(t("more_files", count=row.files - _FILES_SHOWN), Ink.MUTED)
     who = (
-        row.source,
+        session_name(occasion, row.source),
         row.via if row.via != row.source else "",
         project_name(row.workspace),
     )
-    paragraphs += [Paragraph(), facts(times.local(row.ts, _MOMENT), *who)]
+    paragraphs += [facts(times.local(row.ts, _MOMENT), *who)]
     state = t("undone") if row.undone else t("unreviewed") if row.unreviewed else outcome_name(row)
     return Detail(
         " · ".join(filter(None, (f"#{row.seq} {action_name(row.action)}", state))),
@@ -133,12 +147,10 @@ def _found(hit: Hit, markdown: bool) -> Detail:
 
 
 def _entry(entry: Entry) -> Detail:
-    about = (tag_text(entry.tags), t("characters", count=len(entry.text)), f"v{entry.version}")
-    recalled = t("recalled", count=entry.recall_count) if entry.recall_count else ""
-    more = (recalled, entry.source, times.local(entry.updated, _MOMENT) if entry.updated else "")
-    return Detail(
-        of_entry(entry).where(say), [*plain(entry.text), Paragraph(), facts(*about, *more)]
-    )
+    size = t("characters", count=len(entry.text))
+    title = " · ".join(filter(None, (of_entry(entry).where(say), size, tag_text(entry.tags))))
+    small_print = [facts(entry.path, f"v{entry.version}", entry.source)]
+    return Detail(title, plain(entry.text), small_print=small_print)
 
 
 def _cut(text: str, room: int, markdown: bool) -> list[Paragraph]:

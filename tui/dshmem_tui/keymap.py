@@ -38,6 +38,8 @@ class Action(StrEnum):
     MARK_GROUP = auto()
     FORMAT = auto()
     MODEL = auto()
+    SESSIONS = auto()
+    NOT_RELEVANT = auto()
     EDIT_OUTSIDE = auto()
     COPY = auto()
     FORGET = auto()

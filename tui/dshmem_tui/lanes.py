@@ -29,6 +29,7 @@ class Lane(StrEnum):
     PROJECTS = auto()
     AUDIT = auto()
     DETAIL = auto()
+    STORY = auto()
     PREVIEW = auto()
     CONNECTION = auto()
     PRESENCE = auto()

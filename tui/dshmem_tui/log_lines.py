@@ -13,6 +13,7 @@ from dshmem_tui.widgets.painted import Ink, StyledLine, StyledText
 _GLYPHS: dict[AuditKind, StyledText] = {
     AuditKind.REFUSED: ("✗", Ink.BAD),
     AuditKind.EXTERNAL: ("✎", Ink.WARN),
+    AuditKind.RECALL: ("↩", Ink.ACCENT),
     AuditKind.READ: ("·", Ink.MUTED),
 }
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dshmem.domain.audit import AuditRow
 from dshmem.domain.files import PERSONA, Problem
+from dshmem.domain.intent import Action
 from dshmem.domain.items import Item, of_entry
 from dshmem.domain.kinds import Kind, Layer
 from dshmem.domain.page import PAGE_INTRO
@@ -117,6 +118,7 @@ class Detail(NamedTuple):
     review: Review | None = None
     similar: Sequence[Similar] = ()
     small_print: Sequence[Paragraph] = ()  # ids and paths, for the zoomed view
+    footnote: Sequence[Paragraph] = ()  # the gist of the small print, for the lower pane
 
     @property
     def seal(self) -> str | None:
@@ -157,6 +159,12 @@ class Selection(NamedTuple):
             case LoggedEvent(row) | UnreviewedWrite(row):
                 return row
         return None
+
+    @property
+    def session(self) -> str:
+        if isinstance(self.subject, PendingRequest):
+            return self.subject.request.actor.session
+        return self.audit_row.session if self.audit_row else ""
 
     def forgettable(self) -> str | None:
         """The name by which what is under the cursor can be forgotten."""
@@ -204,6 +212,9 @@ class Selection(NamedTuple):
 
     def can_merge(self) -> bool:
         return len(self.items) > 1 and all(item.kind is Kind.ENTRY for item in self.items)
+
+    def is_recall(self) -> bool:
+        return self.audit_row is not None and self.audit_row.action == Action.AUTO_RECALL
 
     def is_prose(self) -> bool:
         return isinstance(self.subject, CorePage | PageSection | Found)

@@ -7,12 +7,15 @@ from typing import NamedTuple
 from dshmem import Memory
 from dshmem.domain.audit import AuditRow
 from dshmem.domain.files import Problem
+from dshmem.domain.intent import Action
 from dshmem.domain.kinds import Target
 from dshmem.domain.page import Page
 from dshmem.domain.place import Place
 from dshmem.domain.records import Entry, Persona
 from dshmem.domain.request import Request
+from dshmem.domain.sessions import Occasion
 from dshmem.domain.settings import Settings
+from dshmem.domain.stories import Happening
 from dshmem.domain.usage import Usage
 
 _RECENT_ROWS = 20
@@ -28,6 +31,8 @@ class State(NamedTuple):
     problems: list[Problem]
     pending: list[Request]
     unreviewed: list[AuditRow]
+    sessions: dict[str, Occasion]  # those that have requests pending
+    recalls: list[Happening]  # among the latest rows, newest first
     last_seq: int
     revision: object
     changed: set[Hashable]  # ids of items and numbers of audit rows, since the state before
@@ -50,6 +55,8 @@ def read_state(memory: Memory, place: Place, after: int | None) -> State:
     news = [row for row in recent if after is not None and row.seq > after]
     changed: set[Hashable] = {row.seq for row in news}
     changed |= {effect.item.id for row in news for effect in memory.effects(row.seq, 50)}
+    pending = memory.pending()
+    askers = {request.actor.session: request.actor for request in pending}
     return State(
         place,
         memory.settings(),
@@ -58,8 +65,14 @@ def read_state(memory: Memory, place: Place, after: int | None) -> State:
         memory.entries(place),
         {usage.target: usage for usage in memory.budgets(place)},
         memory.problems(wait=False),
-        memory.pending(),
+        pending,
         memory.unreviewed(),
+        {session: memory.occasion(actor) for session, actor in askers.items()},
+        [
+            Happening(row, memory.occasion(row))
+            for row in recent
+            if row.action == Action.AUTO_RECALL
+        ],
         recent[0].seq if recent else 0,
         revision,
         changed,

@@ -22,13 +22,13 @@ WORDS: Words = {
     "never_used": ("It has never been read or recalled.", "它从未被读取或召回。"),
     "counts": (
         "{recalled} recalled, {looked_up} looked up, {saved} saved, {waiting} waiting",
-        "召回 {recalled}，查阅 {looked_up}，保存 {saved}，待审批 {waiting}",
+        "召回 {recalled}，查阅 {looked_up}，保存 {saved}，待批 {waiting}",
     ),
     "heading_recalled": ("Recalled", "召回"),
     "heading_looked_up": ("Looked up", "查阅"),
     "heading_saved": ("Saved", "保存"),
     "heading_refused": ("Refused or withdrawn", "被拒绝或已撤回"),
-    "heading_waiting": ("Waiting", "待审批"),
+    "heading_waiting": ("Waiting", "待批"),
     "heading_told": ("Told at its start", "开始时告知的内容"),
     "no_session": ('There is no session "{id}". `dshmem sessions` lists them.', "没有会话“{id}”。`dshmem sessions` 可列出全部。"),
 }

@@ -29,7 +29,8 @@ async def _filter_queue(context: Context) -> None:
             "no_project"
         )
         if sessions_in[group.workspace] > 1:
-            names[QueueFilter(Only.ALL, group.workspace, group.session)] = f"  {asker(own[0])}"
+            name = asker(own[0].actor, context.state.sessions[group.session])
+            names[QueueFilter(Only.ALL, group.workspace, group.session)] = f"  {name}"
     for target in sorted({request.target for request in pending}):
         names[QueueFilter(target=target)] = say(f"common.{target}")
     rows = []

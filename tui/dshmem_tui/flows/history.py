@@ -4,14 +4,12 @@ from collections.abc import Sequence
 
 from dshmem.domain.audit import AuditKind, AuditRow, AuditView
 from dshmem.domain.items import of_persona
-from dshmem.domain.sessions import Block, FrozenSession
 from dshmem.domain.text import one_line
 from dshmem_tui.context import Context
 from dshmem_tui.details import audit_detail
 from dshmem_tui.flows.common import naming, option, pick, write
-from dshmem_tui.language import age, say, t
+from dshmem_tui.language import say, t
 from dshmem_tui.log_lines import audit_line
-from dshmem_tui.paragraphs import diff_paragraphs, facts, gauge
 from dshmem_tui.selection import ReplyStyle, Selection
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph, plain
@@ -43,7 +41,7 @@ async def filter_log(context: Context, selection: Selection) -> None:
     rows = [option(wanted._replace(kind=kind, session=""), t(f"kind_{kind}")) for kind in kinds]
     if selection.audit_row and (session := selection.audit_row.session):
         only_session = wanted._replace(kind=AuditView.WRITES, session=session)
-        rows.insert(1, option(only_session, t("this_session"), session[-12:]))
+        rows.insert(1, option(only_session, t("this_session")))
     if picked := await pick(context, t("key_filter"), rows, at=wanted):
         context.view.filter_log(picked.value)
 
@@ -80,41 +78,12 @@ async def restore_note(context: Context, _: Selection) -> None:
         )
 
 
-async def show_prompt(context: Context, _: Selection) -> None:
-    memory, place = context.memory, context.view.place
-    block, sessions = await context.lanes.read(lambda: (memory.prompt(place), memory.sessions()))
-    rows: list[ListRow[FrozenSession | None]] = [
-        option(None, t("new_session"), t("characters", count=len(block.text)))
-    ]
-    rows += [
-        ListRow(frozen.id, frozen, [(frozen.id, Ink.PLAIN)], [(f" {age(frozen.ts)}", Ink.MUTED)])
-        for frozen in sessions
-    ]
-
-    def preview(frozen: FrozenSession | None) -> list[Paragraph]:
-        if frozen is None:
-            return [*_sizes(block), Paragraph(), *plain(block.text)]
-        now = memory.prompt(frozen.place).text
-        if now == frozen.block:
-            return plain(t("same_block"), Ink.GOOD)
-        return [facts(t("block_diff")), *diff_paragraphs(frozen.block or "", now)]
-
-    if await pick(context, t("model_heading"), rows, {"y": t("key_copy")}, preview):
-        context.app.copy_to_clipboard(block.text)
-        context.view.flash(t("copied"))
-
-
-def _sizes(block: Block) -> list[Paragraph]:
-    return [
-        Paragraph(
-            [
-                *gauge(len(text), len(block.text), 10),
-                (f" {len(text):>5}  {_part_name(part)}", Ink.MUTED),
-            ]
-        )
-        for part, text in block.parts.items()
-    ]
-
-
-def _part_name(part: str) -> str:
-    return t(f"part_{part}") if part in ("heading", "policy") else say(f"common.{part}")
+async def not_relevant(context: Context, selection: Selection) -> None:
+    """Of the selected recall, or else of the one that was last announced."""
+    recalls = context.state.recalls
+    row = selection.audit_row if selection.is_recall() else recalls[0].row if recalls else None
+    if row is None:
+        context.view.flash(t("needs_not_relevant"), Ink.WARN)
+    else:
+        done = naming(t("dismissed"), row.text)
+        await write(context, lambda: context.person.not_relevant(row.seq), done)

@@ -4,11 +4,14 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+from textual.timer import Timer
+
 from dshmem import Memory
+from dshmem.domain.items import Item
 from dshmem.errors import Code, DshmemError
-from dshmem_tui.details import describe
+from dshmem_tui.details import describe, with_story
 from dshmem_tui.lanes import Lane, Lanes
-from dshmem_tui.selection import Detail, Subject
+from dshmem_tui.selection import Detail, Subject, stored_item
 from dshmem_tui.state import State
 from dshmem_tui.widgets.pane import Pane
 from dshmem_tui.widgets.reader import Paragraph, Reader, lines_needed
@@ -17,6 +20,7 @@ from dshmem_tui.widgets.rows import ListRow
 # A key that lands this soon after a card came by itself was meant for something else.
 SETTLE_SECONDS = 0.35
 _BORDER_LINES, _BORDER_AND_PADDING_CELLS = 2, 3
+_STORY_DELAY = 0.12
 _SLACK_LINES = 3  # left empty rather than have the pane jump with every row
 
 Hint = Callable[[Detail], str]
@@ -39,6 +43,7 @@ class DetailPane(Pane):
         self.hint = ""
         self.markdown = self.zoomed = False
         self._height = 0
+        self._story_due: Timer | None = None
         self._memory, self._lanes, self._shown = memory, lanes, shown
         self._asked: _Asked | None = None
         self._by_person = False
@@ -84,6 +89,12 @@ class DetailPane(Pane):
             return
         same = _key(row) == _key(self.row)
         unexpected = detail.seal != self.detail.seal if same else not self._by_person
+        item = stored_item(row.value) if row else None
+        self._await_story(item, detail)
+        if same and item:  # the story that is showing stays until the new one has been read
+            detail = detail._replace(
+                footnote=self.detail.footnote, small_print=self.detail.small_print
+            )
         self.row, self.detail, self.hint = row, detail, hint
         if hint and unexpected:
             self.unsettle()
@@ -93,10 +104,29 @@ class DetailPane(Pane):
         self.retitle()
         self._shown()
 
+    def _await_story(self, item: Item | None, bare: Detail) -> None:
+        """An item's past can take a while to read, so that starts once the cursor has rested."""
+        if self._story_due:
+            self._story_due.stop()
+        self._story_due = None
+        if item is None:
+            return
+
+        def show(detail: Detail) -> None:
+            if self._story_due is due:
+                self._story_due, self.detail = None, detail
+                self._fill(keep_place=True)
+                self._shown()
+
+        def load() -> None:
+            self._lanes.load(Lane.STORY, lambda: with_story(self._memory, item, bare), show)
+
+        self._story_due = due = self.set_timer(_STORY_DELAY, load)
+
     def _fill(self, *, keep_place: bool) -> None:
-        paragraphs, small_print = self.detail.paragraphs, self.detail.small_print
-        if self.zoomed and small_print:
-            paragraphs = [*paragraphs, Paragraph(), *small_print]
+        paragraphs = self.detail.paragraphs
+        if below := self.detail.small_print if self.zoomed else self.detail.footnote:
+            paragraphs = [*paragraphs, Paragraph(), *below]
         self.reader.show(paragraphs, keep_place=keep_place)
 
     def zoom(self, zoomed: bool) -> None:
@@ -104,16 +134,18 @@ class DetailPane(Pane):
             self.zoomed = zoomed
             self.styles.height = "1fr" if zoomed else self._height
             self._fill(keep_place=True)
+            self._shown()
 
     def fit(self, room: int) -> None:
         """Takes the height that the content needs, within `room`."""
+        if self.zoomed:
+            return
         width = self.app.size.width - _BORDER_AND_PADDING_CELLS
-        lines = lines_needed(self.detail.paragraphs, width, room - _BORDER_LINES)
+        lines = lines_needed(self.reader.paragraphs, width, room - _BORDER_LINES)
         needed = max(1, lines) + _BORDER_LINES
-        if not needed <= self._height <= min(room, needed + _SLACK_LINES):
-            self._height = needed
-            if not self.zoomed:
-                self.styles.height = needed
+        tallest = room if self._story_due else min(room, needed + _SLACK_LINES)
+        if not needed <= self._height <= tallest:
+            self._height = self.styles.height = needed
 
 
 def _key(row: ListRow[Subject] | None) -> object:

@@ -49,6 +49,8 @@ def _meaning(action: Action, subject: Subject | None) -> str:
 
 
 def card_hint(selection: Selection, keymap: Keymap) -> str:
+    if selection.is_recall():
+        return f"{keymap.key(Action.NOT_RELEVANT)} {t('key_not_relevant')}"
     if not selection.is_decidable():
         return ""
     actions = [*_DECISIONS, *[Action.SWAP] * selection.has_replaceable()]

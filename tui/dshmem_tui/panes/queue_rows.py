@@ -1,6 +1,6 @@
 """The rows of the queue, in as much width as there is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -9,6 +9,7 @@ from dshmem.domain.audit import AuditRow
 from dshmem.domain.kinds import Scope
 from dshmem.domain.place import project_name
 from dshmem.domain.request import Request
+from dshmem.domain.sessions import Occasion
 from dshmem.domain.text import one_line
 from dshmem_tui.language import age, t
 from dshmem_tui.log_lines import action_name
@@ -28,7 +29,9 @@ class Shape(NamedTuple):
         return 6 if self.narrow else 12
 
 
-def request_rows(requests: Sequence[Request], shape: Shape) -> Iterator[ListRow[Subject]]:
+def request_rows(
+    requests: Sequence[Request], sessions: Mapping[str, Occasion], shape: Shape
+) -> Iterator[ListRow[Subject]]:
     groups = grouped(requests)
     scopes = {scope: t(f"scope_{scope.name.lower()}{'_short' * shape.narrow}") for scope in Scope}
     scope_width = max(map(cell_len, scopes.values()))
@@ -36,7 +39,10 @@ def request_rows(requests: Sequence[Request], shape: Shape) -> Iterator[ListRow[
     name_width = min(shape.name_width, max([1, *map(cell_len, names)]))
     for project, (group, own) in zip(names, groups.items(), strict=True):
         if shape.headed:
-            title = [(f"{project} ", Ink.STRONG), (asker(own[0]), Ink.MUTED)]
+            title = [
+                (f"{project} ", Ink.STRONG),
+                (asker(own[0].actor, sessions[group.session]), Ink.MUTED),
+            ]
             yield ListRow(group, PendingRequest(own[0]), title, heading=True)
         for at, request in enumerate(own):
             scope = scope_of(request)

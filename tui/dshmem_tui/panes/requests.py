@@ -34,7 +34,7 @@ class RequestsPane(Pane):
         writes = list(filter(self.filter.admits_write, state.unreviewed))
         narrowed = self.filter != QueueFilter()
         self.list.empty_text = t("no_request_match" if narrowed else "no_requests")
-        rows = list(request_rows(requests, self._shape))
+        rows = list(request_rows(requests, state.sessions, self._shape))
         if writes and not requests:
             rows.append(ListRow("rest", NoRequest(), [(t("no_request_left"), Ink.MUTED)]))
         rows += unreviewed_rows(writes, self._shape)

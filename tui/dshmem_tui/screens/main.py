@@ -15,6 +15,7 @@ from textual.screen import Screen
 from dshmem import Memory
 from dshmem.domain.audit import AuditFilter, AuditView
 from dshmem.domain.place import Place
+from dshmem.domain.stories import Happening
 from dshmem.errors import StoreMissingError
 from dshmem.system.shell import agent_shell_marker
 from dshmem_tui import language
@@ -33,6 +34,7 @@ from dshmem_tui.panes.requests import RequestsPane
 from dshmem_tui.queue import QueueFilter
 from dshmem_tui.selection import Detail, PaneName, Selection, Subject
 from dshmem_tui.state import State, read_state
+from dshmem_tui.stories import recall_line
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.pane import Pane
 from dshmem_tui.widgets.rows import RowList
@@ -141,6 +143,8 @@ class MainScreen(Screen[None]):
         if arrived and not card_showing and self._idle():
             self.requests.list.select(arrived[0], by_person=False)
             self.activate(self.requests.list, by_person=False)
+        elif state.recalls and state.recalls[0].row.seq in state.changed:
+            self._announce_recall(state.recalls[0], bring_up=not card_showing and self._idle())
         if not before or not state.same_core(before):
             self.core.show(state)
         if not before or not state.same_archive(before):
@@ -153,6 +157,13 @@ class MainScreen(Screen[None]):
         ):
             self.audit.read_newest()
         self._moved(self.active, False)
+
+    def _announce_recall(self, recall: Happening, *, bring_up: bool) -> None:
+        if bring_up and self.audit.filter == AuditFilter():
+            self.audit.reveal(recall.row.seq)
+            self.activate(self.audit.list, by_person=False)
+        else:
+            self.flash(recall_line(recall), Ink.ACCENT, Action.NOT_RELEVANT)
 
     @property
     def _typing(self) -> bool:

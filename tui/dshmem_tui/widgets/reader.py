@@ -15,6 +15,7 @@ class Paragraph(NamedTuple):
     spans: StyledLine = ()
     gutter: StyledLine = ()
     hanging: bool = False  # the gutter is shown once, not on each wrapped line
+    max_lines: int | None = None  # past these it ends in an ellipsis
 
     @property
     def text(self) -> str:
@@ -27,7 +28,11 @@ def plain(text: str, style: Ink = Ink.PLAIN) -> list[Paragraph]:
 
 def _lines_of(paragraph: Paragraph, width: int) -> Iterator[StyledLine]:
     gutter, indent = paragraph.gutter, width_of(paragraph.gutter)
-    for line in wrapped(paragraph.spans, max(4, width - indent - 1)):
+    lines = wrapped(paragraph.spans, max(4, width - indent - 1))
+    for number, line in enumerate(islice(lines, paragraph.max_lines), 1):
+        if number == paragraph.max_lines and next(lines, None):
+            text, ink = line.pop()
+            line.append((text.rstrip() + "…", ink))
         yield [*gutter, *line]
         if paragraph.hanging:
             gutter = [(" " * indent, Ink.PLAIN)]

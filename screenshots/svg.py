@@ -1,0 +1,88 @@
+"""Terminal screens as SVG, still or moving."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual.strip import Strip
+
+WIDTH, HEIGHT = 9, 19  # of a cell
+FONTS = "'DejaVu Sans Mono',Menlo,Consolas,'Noto Sans CJK SC','PingFang SC',monospace"
+
+
+class Frame(NamedTuple):
+    lines: Sequence[Strip]
+    paper: str  # the colour behind everything
+    seconds: float = 0
+
+
+def _shapes(segment: Segment, x: int, behind: str) -> Iterator[str]:
+    """Each character is placed on its own, so that wide ones line up in any font."""
+    style, width, text = segment.style, segment.cell_length * WIDTH, segment.text
+    if not (style and style.bgcolor):
+        return
+    colors = (style.color or style.bgcolor, style.bgcolor)
+    ink, paper = (color.get_truecolor().hex for color in colors)
+    ink, paper = (paper, ink) if style.reverse else (ink, paper)
+    if paper != behind:
+        yield f'<path d="M{x} 0h{width}v{HEIGHT}h-{width}z" fill="{paper}"/>'
+    drawn = [(x + cell_len(text[:at]) * WIDTH, c) for at, c in enumerate(text) if c != " "]
+    rules = [place for place, letter in drawn if letter == "─"]
+    if len(rules) > 1 and rules[-1] - rules[0] == (len(rules) - 1) * WIDTH:  # one stroke is shorter
+        yield f'<path d="M{rules[0]} 9.5h{len(rules) * WIDTH}" stroke="{ink}"/>'
+        drawn = [(place, letter) for place, letter in drawn if letter != "─"]
+    if drawn:
+        places = " ".join(str(place) for place, _ in drawn)
+        letters = escape("".join(letter for _, letter in drawn))
+        look = ' font-weight="bold"' * bool(style.bold) + ' font-style="italic"' * bool(
+            style.italic
+        )
+        yield f'<text x="{places}" y="14" fill="{ink}"{look}>{letters}</text>'
+
+
+def _line(strip: Strip, behind: str) -> str:
+    shapes, column = [], 0
+    for segment in strip.simplify():
+        shapes += _shapes(segment, column * WIDTH, behind)
+        column += segment.cell_length
+    return "".join(shapes)
+
+
+def _timing(frames: Sequence[Frame]) -> Iterator[str]:
+    """Where nothing may move, the first frame stands."""
+    total, start = sum(frame.seconds for frame in frames), 0.0
+    yield "<style>@media (prefers-reduced-motion:no-preference){"
+    for number, frame in enumerate(frames):
+        shown, hidden = (f"{100 * at / total:.2f}%" for at in (start, start + frame.seconds))
+        steps = f"0%{{opacity:0}}{shown}{{opacity:1}}{hidden},100%{{opacity:0}}"
+        yield f"@keyframes f{number}{{{steps}}}"
+        yield f"#f{number}{{animation:f{number} {total:g}s step-end infinite}}"
+        start += frame.seconds
+    yield "}</style>"
+
+
+def picture(frames: Sequence[Frame]) -> str:
+    """A line that several frames have is drawn once."""
+    first = frames[0]
+    numbers: dict[str, int] = {}
+    screens = []
+    for at, frame in enumerate(frames):
+        uses = []
+        for row, strip in enumerate(frame.lines):
+            number = numbers.setdefault(_line(strip, first.paper), len(numbers))
+            uses.append(f'<use href="#l{number}" y="{row * HEIGHT}"/>')
+        screens.append(f'<g id="f{at}" opacity="{int(not at)}">{"".join(uses)}</g>')
+    box = f'width="{first.lines[0].cell_length * WIDTH}" height="{len(first.lines) * HEIGHT}"'
+    look = f'font-family="{FONTS}" font-size="15" shape-rendering="crispEdges"'
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" {box} {look}>',
+        *(_timing(frames) if len(frames) > 1 else ()),
+        f'<rect {box} fill="{first.paper}"/><defs>',
+        *(f'<g id="l{number}">{shapes}</g>' for shapes, number in numbers.items()),
+        "</defs>",
+        *screens,
+        "</svg>\n",
+    ]
+    return "\n".join(parts)
