@@ -72,9 +72,8 @@ class _Reversal:
         changes = self.draft.store.audit.changes(row.seq, path=only)
         if row.undone:
             raise conflict("error.already_undone", seq=row.seq)
-        # Redoing a merge whose result has been forgotten would only delete its sources.
-        part_forgotten = row.action == Action.UNDO and not only and len(changes) < row.files
-        if part_forgotten or not (changes or row.has_side_effect):
+        part_forgotten = not only and len(changes) < row.files
+        if (part_forgotten and self._redoes_a_merge(row)) or not (changes or row.has_side_effect):
             raise invalid("error.cannot_undo", seq=row.seq)
         for change in reversed(changes):
             _revert(self.draft, change)
@@ -82,6 +81,18 @@ class _Reversal:
             self.flags.append(FlagChange(row.seq, RowFlag.UNDONE, True))
             self.flags.append(FlagChange(row.seq, RowFlag.UNREVIEWED, False))
             self._take_back_side_effect(row.detail)
+
+    def _redoes_a_merge(self, row: AuditRow) -> bool:
+        """With its result forgotten, that would only delete its sources."""
+        if not isinstance(row.detail, Undid):
+            return False
+        audit = self.draft.store.audit
+        try:
+            return any(
+                audit.get(flag.seq).action == Action.CONSOLIDATE for flag in row.detail.flags
+            )
+        except DshmemError:  # pruned, so it may have been one
+            return True
 
     def _take_back_side_effect(self, side_effect: RowDetail | None) -> None:
         match side_effect:
