@@ -253,3 +253,103 @@ def test_it_erases_no_more_than_was_listed(auto, memory, person):
     with fails("CONFLICT", "than was listed"):
         person.forget(shown)
     assert auto.texts == ["Port is 80"]
+
+
+def save_page(memory, text):
+    (memory.root / "MEMORY.md").write_text(text, encoding="utf-8")
+    memory.page()
+
+
+def test_requests_belong_to_a_section_and_not_to_its_title(auto, memory, person, home):
+    auto.core("Work", "- zebra")
+    configure(memory, "writePolicy: ask")
+    person.reject(auto.core("Work", "- zebra okapi", "replace").request.id)
+    dshmem("edit", "Work", "--title", "Old job")
+    auto.core("old JOB", "- zebra tapir", "replace")
+    person.apply(Intent.of(AppendToSection("Work", "- new employer")))
+    rejection = person.reject(auto.core("Work", "- refused", "replace").request.id).row
+    auto.core("Work", "- waiting", "replace")
+    forget(memory, "Old job")
+    assert not any(files_holding(home, word) for word in ("zebra", "okapi", "tapir"))
+    person.undo(rejection.seq)
+    assert {request.summary for request in memory.pending()} == {"- refused", "- waiting"}
+
+
+def test_sections_that_share_only_a_code_fence_are_not_one(memory, home):
+    save_page(memory, "## Build\n```sh\nmake okapi\n```\n")
+    save_page(memory, "## Health\n```sh\nzebra\n```\n")
+    forget(memory, "Health")
+    assert not files_holding(home, "zebra")
+    assert files_holding(home, "make okapi")
+
+
+def test_it_follows_a_section_that_was_renamed_and_reworded_in_one_save(memory, home):
+    save_page(memory, "## Health\nI take zebra pills every morning\n")
+    save_page(memory, "## Medical\nI take zebra pills every morning and night\n")
+    forget(memory, "Medical")
+    assert not files_holding(home, "zebra")
+
+
+def test_both_sides_of_a_merge_conflict_go(memory, home):
+    ours, theirs = "## Health\n- zebra\n", "## Health\n- okapi\n"
+    save_page(memory, ours)
+    save_page(memory, f"<<<<<<< HEAD\n{ours}=======\n{theirs}>>>>>>> theirs\n")
+    save_page(memory, ours)
+    forget(memory, "Health")
+    assert not any(files_holding(home, word) for word in ("zebra", "okapi"))
+
+
+def test_a_note_that_arrived_as_its_namesake_left_stays(root):
+    old = write_note(root, "monday", "Standup", "zebra")
+    dshmem("list")
+    old.unlink()
+    write_note(root, "tuesday", "Standup", "something else")
+    dshmem("forget", "monday", "--yes")
+    assert [note["id"] for note in dshmem_json("list")] == ["tuesday"]
+
+
+def test_a_merge_that_policy_refused_goes_with_any_of_its_sources(auto, memory, home):
+    auto.add("okapi first")
+    second = auto.add("zebra second").data["id"]
+    configure(memory, "writePolicy: off")
+    with fails("WRITE_DENIED"):
+        auto.call("memory", action="consolidate", matches=["okapi", "zebra"], text="both")
+    forget(memory, second)
+    assert not files_holding(home, "zebra")
+
+
+def test_a_request_to_reword_the_persona_goes_with_it(agent, memory, person, home):
+    person.approve(agent.call("persona", action="custom", text="Like a zebra").request.id)
+    agent.call("persona", action="custom", text="Like a tall zebra")
+    forget(memory, "persona")
+    assert not files_holding(home, "zebra")
+
+
+def test_a_search_for_its_title_or_hints_goes(auto, memory, home):
+    title, hints = "Zebra lawyer contacts", "okapi custody hearing"
+    note = auto.note(title, hints=hints).data["id"]
+    for query in (title, hints):
+        auto.call("memory_search", query=query)
+    forget(memory, note)
+    assert not any(files_holding(home, word) for word in ("ebra", "okapi"))
+
+
+def test_a_copy_that_an_editor_left_is_listed_and_can_be_forgotten(auto, memory, root, home):
+    note = auto.note("Title", "zebra").data["id"]
+    copies = [f".trash/{note}.md", f"notes/{note}.md~"]
+    (root / ".trash").mkdir()
+    for path in copies:
+        (root / path).write_bytes((root / f"notes/{note}.md").read_bytes())
+    assert [trace.reference for trace in memory.plan_forget(note).quoting] == copies
+    for reference in (note, *copies):
+        forget(memory, reference)
+    assert not files_holding(home, "zebra")
+
+
+def test_the_rest_of_an_undone_session_can_still_be_redone(auto, memory, person):
+    auto.add("okapi")
+    entry = auto.add("zebra").data["id"]
+    undone = person.undo_session("s1").row
+    forget(memory, entry)
+    person.undo(undone.seq)
+    assert auto.texts == ["okapi"]

@@ -7,6 +7,7 @@ from dshmem.domain.intent import Action
 from dshmem.domain.page import PAGE
 from dshmem.domain.request import Request
 from dshmem.domain.steps import TextStep
+from dshmem.gate.forgetting.strays import stray_files
 from dshmem.gate.forgetting.sweep import DISTINCT_BYTES, Sweep
 from dshmem.gate.forgetting.traces import (
     trace_of_draft,
@@ -16,6 +17,7 @@ from dshmem.gate.forgetting.traces import (
 )
 from dshmem.store.erasure import bare_line
 from dshmem.store.past.lineage import Life
+from dshmem.system import disk
 
 _NEEDLES = 20
 
@@ -43,7 +45,16 @@ def quoting(sweep: Sweep) -> list[Trace]:
         for d in store.scratch.drafts().values()
         if d not in sweep.drafts and quotes(d.values.text)
     ]
-    return traces + list(map(trace_of_draft, drafts))
+    return traces + list(map(trace_of_draft, drafts)) + _strays_quoting(sweep, needles)
+
+
+def _strays_quoting(sweep: Sweep, needles: list[str]) -> list[Trace]:
+    root, traces = sweep.store.root, []
+    for path, file in sorted(stray_files(root).items()) if needles else ():
+        data = disk.read(root, path).data or b""
+        if file not in sweep.loose_files and any(needle.encode() in data for needle in needles):
+            traces.append(Trace(TraceKind.FILE, path, ""))
+    return traces
 
 
 def _needles(texts: Collection[str]) -> list[str]:

@@ -13,6 +13,7 @@ from dshmem.domain.page import PAGE, PAGE_INTRO
 from dshmem.domain.request import Request
 from dshmem.errors import Code, DshmemError, invalid, not_found
 from dshmem.gate.decisions import find_request
+from dshmem.gate.forgetting.strays import stray_files
 from dshmem.store import marks
 from dshmem.store.lookup import find_item
 from dshmem.store.past.lineage import Life, Lineage
@@ -89,5 +90,7 @@ def _gone_or_unreadable(store: Store, lineage: Lineage, reference: str) -> Forge
         in_folder = is_memory_path(path) and path not in TOP_FILES
         if in_folder and (store.copies.get(path).data or store.audit.changes_to(path)):
             return Life(path)
-    number = lineage.page.titled(reference)
-    return Life(PAGE, number) if number else None
+    if number := lineage.page.titled(reference):
+        return Life(PAGE, number)
+    stray = stray_files(store.root).get(reference)
+    return LooseFile(stray) if stray else None

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from dshmem.domain.audit import AuditKind, AuditRow, Kept
+from dshmem.domain.audit import AuditKind, AuditRow, Kept, Rejected
+from dshmem.domain.diff import Sign
 from dshmem.domain.drafts import DraftKind, DraftSubject, KeptDraft
 from dshmem.domain.files import PERSONA, TOP_FILES, Change, id_of, kind_of
 from dshmem.domain.forgetting import Trace, TraceKind
@@ -44,7 +45,8 @@ class Sweep:
             store.mirror.check([subject.path])
         self.family = lineage.family(subject) if isinstance(subject, Life) else []
         self.versions = [item for life in self.family for item in lineage.versions(life)]
-        self._ids = {version.id for version in self.versions}
+        # A title passes from one section to another, so sections are told by `_is_named` instead.
+        self._ids = {version.id for version in self.versions if version.kind is not Kind.CORE}
         self._ids |= {id_of(life.path) for life in self.family if life.path not in TOP_FILES}
         seqs = {event.seq for life in self.family for event in lineage.events(life)}
         self._own_rows = list(map(store.audit.get, sorted(seqs)))
@@ -67,21 +69,45 @@ class Sweep:
             steps = (step for step in subject.intent.steps if isinstance(step, TextStep))
             self.texts |= {step.text for step in steps if step.text}
 
-    def _is_about_it(self, request: Request) -> bool:
-        targets = set(map(overwritten_id, request.intent.steps))
-        return request.id in self._request_ids or not targets.isdisjoint(self._ids)
+    def _is_named(self, reference: str | None, at_row: int | None = None) -> bool:
+        """Whether an id or a section's title stands for the item, now or at an audit row."""
+        if reference and self._sections:
+            return reference in self._ids or (
+                self.lineage.page.titled(reference, at_row) in self._sections
+            )
+        return reference in self._ids
+
+    def _is_about_it(self, request: Request, at_row: int | None = None) -> bool:
+        steps = request.intent.steps
+        if Life(PERSONA) in self.family and any(
+            isinstance(s, SetPersona) and s.text for s in steps
+        ):
+            return True
+        return request.id in self._request_ids or any(
+            self._is_named(overwritten_id(step), at_row) for step in steps
+        )
 
     def _tells_of_it(self, row: AuditRow) -> bool:
         if row.files or not (row.text or row.detail):
             return False
-        if row == self._subject or row.item in self._ids or row.request in self._request_ids:
+        if row == self._subject or row.request in self._request_ids:
+            return True
+        if self._is_named(row.item, row.seq):
             return True
         request = row.rejected_request
         if request is None:
-            return False
+            return self._would_have_merged_it(row)
         # The very same text, asked for and refused, has nothing of its own to lose.
         same_text = request.wording and request.wording.text in self.texts
-        return bool(same_text) or self._is_about_it(request)
+        return bool(same_text) or self._is_about_it(request, row.seq)
+
+    def _would_have_merged_it(self, row: AuditRow) -> bool:
+        """A refused merge that kept no request names only its first source, but shows them all."""
+        if row.action.attempted != Action.CONSOLIDATE or not isinstance(row.detail, Rejected):
+            return False
+        removed = "\n".join(line.text for line in row.detail.lines if line.sign is Sign.REMOVED)
+        entries = (item for item in self.versions if item.layer and item.layer is row.layer)
+        return any(f"\n{entry.shown}\n" in f"\n{removed}\n" for entry in entries)
 
     @property
     def kind(self) -> AuditKind:
@@ -98,7 +124,7 @@ class Sweep:
     def _is_own_draft(self, subject: DraftSubject) -> bool:
         match subject.kind:
             case DraftKind.EDIT:
-                return subject.reference in self._ids
+                return self._is_named(subject.reference)
             case DraftKind.MERGE:
                 return not self._ids.isdisjoint(subject.reference.split())
             case DraftKind.REQUEST:
@@ -106,7 +132,7 @@ class Sweep:
         return subject.kind is DraftKind.PERSONA and Life(PERSONA) in self.family
 
     @cached_property
-    def _loose_files(self) -> list[Path]:
+    def loose_files(self) -> list[Path]:
         """A ledger that was set aside as damaged cannot be edited, so it goes whole."""
         files = [self._subject.file] if isinstance(self._subject, LooseFile) else []
         for ledger in self.store.private.glob(f"{LEDGER}.corrupt-*"):
@@ -125,13 +151,13 @@ class Sweep:
             if row.kind is AuditKind.REFUSED or row == self._subject
         ]
         traces += map(trace_of_draft, self.drafts)
-        return traces + [Trace(TraceKind.FILE, str(file), "") for file in self._loose_files]
+        return traces + [Trace(TraceKind.FILE, str(file), "") for file in self.loose_files]
 
     def erase(self, draft: Draft) -> Erasure:
         """Takes what is stored out of the draft, and returns what else is to be done."""
         paths = [life.path for life in self.family if not life.section]
         page_edits = self.lineage.page.without(self._sections) if self._sections else []
-        loose_files = list(self._loose_files)
+        loose_files = list(self.loose_files)
         for number, item in reversed(self.lineage.page.now.items()) if self._sections else ():
             if number in self._sections:
                 plan_step(draft, RemoveSection(item.id))
@@ -145,15 +171,21 @@ class Sweep:
                 draft.write(path, None)
         return Erasure(
             paths,
-            sorted(self._ids),
+            sorted(self._ids | {version.id for version in self.versions}),
             page_edits,
             self._rewritten_rows(paths, page_edits),
             self._redaction(),
-            sorted(self.texts),
+            sorted(self.texts | self._labels()),
             list(map(str, loose_files)),
             self._messages(),
             [kept.id for kept in self.drafts],
         )
+
+    def _labels(self) -> set[str]:
+        """The titles and hints that are long enough to give it away in a logged query."""
+        notes = (item for item in self.versions if item.kind is Kind.NOTES)
+        labels = {label for note in notes for label in (note.title, note.hints)}
+        return {label for label in labels if len(label.encode()) >= DISTINCT_BYTES}
 
     def _messages(self) -> list[str]:
         """A message that only recalled it says nothing of it, unless it quotes it."""

@@ -9,7 +9,7 @@ from dshmem.domain.intent import Action
 from dshmem.domain.items import Item
 from dshmem.domain.page import PAGE
 from dshmem.store.formats.parsing import items_in, raw_item
-from dshmem.store.past.page import PagePast
+from dshmem.store.past.page import PagePast, is_rewording
 from dshmem.store.store import Store
 
 _CARRYING = (Action.MOVE, Action.CONSOLIDATE, Action.EXTERNAL)
@@ -82,6 +82,8 @@ class Lineage:
     def family(self, first: Life) -> list[Life]:
         family = [first]
         for life in family:  # grows as it is walked
+            sides = self.page.other_sides(life.section) if life.section else set()
+            family += [Life(PAGE, side) for side in sorted(sides) if Life(PAGE, side) not in family]
             for event in self.events(life):
                 for other in self._counterparts(event):
                     if other.life not in family and self._belongs(event, other, family):
@@ -122,4 +124,6 @@ class Lineage:
 def _is_carried(went: Item, came: Item, action: Action) -> bool:
     if action == Action.MOVE:
         return came.text in (went.text, f"{went.title}: {went.text}")
-    return went.text == came.text or (bool(went.title) and went.title == came.title)
+    # One pull can delete a note and bring another of the same title.
+    same_name = bool(went.title) and went.title == came.title
+    return went.text == came.text or (same_name and is_rewording(went, came))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dshmem.domain.files import Change
 from dshmem.domain.intent import Action
 from dshmem.domain.items import Item, of_page
-from dshmem.domain.page import PAGE, Page, same_title
+from dshmem.domain.page import PAGE, Page, refuse_conflict_markers, same_title
 from dshmem.domain.text import decode, encode
 from dshmem.errors import DshmemError
 from dshmem.store.erasure import PageEdit
@@ -15,6 +15,10 @@ from dshmem.store.store import Store
 
 # A page's sections in order, each under the number that it keeps for life.
 Sections = dict[int, Item]
+
+_FENCES = ("```", "~~~")
+_COMPARED_CHARS = 4000
+_REWORDED_PERCENT = 80
 
 
 class PageStep(NamedTuple):
@@ -31,15 +35,32 @@ def _sections_in(data: bytes | None) -> list[Item]:
         return of_page(Page((data or b"").decode(errors="replace")))
 
 
-def _share_a_line(one: Item, other: Item) -> bool:
-    return any(map(str.strip, set(one.text.split("\n")) & set(other.text.split("\n"))))
+def _worded_lines(item: Item) -> set[str]:
+    """Unrelated texts have their code fences and rules in common."""
+    lines = (line.strip() for line in item.text.split("\n"))
+    return {line for line in lines if any(map(str.isalnum, line)) and not line.startswith(_FENCES)}
+
+
+def is_rewording(one: Item, other: Item) -> bool:
+    """Half of the shorter text is lines of the other, or the two differ in few characters."""
+    from rapidfuzz import fuzz
+
+    ours, theirs = _worded_lines(one), _worded_lines(other)
+    if not (ours and theirs):
+        return False
+    if 2 * len("".join(ours & theirs)) >= min(len("".join(ours)), len("".join(theirs))):
+        return True
+    our_words, their_words = (
+        "\n".join(sorted(lines))[:_COMPARED_CHARS] for lines in (ours, theirs)
+    )
+    return fuzz.ratio(our_words, their_words) >= _REWORDED_PERCENT
 
 
 # From the surest sign that two sections are one to the least sure.
 _SIGNS: tuple[Callable[[Item, Item], bool], ...] = (
     lambda old, new: old.title == new.title and old.text == new.text,
     lambda old, new: same_title(old.title, new.title),
-    _share_a_line,
+    is_rewording,
 )
 
 
@@ -69,13 +90,24 @@ class PagePast:
         }
         return self._latest
 
-    def titled(self, title: str) -> int | None:
-        """The section that has this title or, failing that, had it last."""
-        for sections in (self.now, *(step.before for step in reversed(self.steps))):
+    def titled(self, title: str, at_row: int | None = None) -> int | None:
+        """The section that has this title, now or at an audit row, or else had it last."""
+        pages = [*(step.before for step in self.steps), self.now]
+        if at_row is not None:
+            pages = pages[: 1 + sum(step.seq < at_row for step in self.steps)]
+        for sections in reversed(pages):
             for number, item in sections.items():
                 if item.title and same_title(item.id, title):
                     return number
         return None
+
+    def other_sides(self, number: int) -> set[int]:
+        """The copies of a section that a merge conflict put beside it, and that are gone."""
+        sides = set()
+        for step in self.steps:
+            if (own := step.after.get(number)) and _has_conflict(step.change.after):
+                sides |= {n for n, item in step.after.items() if same_title(item.title, own.title)}
+        return sides - {number, *self.now}
 
     def without(self, numbers: Collection[int]) -> list[PageEdit]:
         """The past changes that hold these sections, as they would be without them."""
@@ -89,8 +121,18 @@ class PagePast:
         return edits
 
 
+def _has_conflict(data: bytes | None) -> bool:
+    try:
+        refuse_conflict_markers((data or b"").decode(errors="replace"), PAGE)
+    except DshmemError:
+        return True
+    return False
+
+
 def _comes_back(old: Item, new: Item) -> bool:
-    return old.shown == new.shown or (same_title(old.title, new.title) and _share_a_line(old, new))
+    return old.shown == new.shown or (
+        same_title(old.title, new.title) and bool(_worded_lines(old) & _worded_lines(new))
+    )
 
 
 def _pair(
