@@ -156,3 +156,51 @@ def test_the_home_folder_is_no_project_and_each_write_says_where_it_went(agent, 
     assert "About me · Everywhere" in Agent(memory, workspace=at_home).add("Queued").text
     assert "Archive · project" in agent.note("Queued").text
     assert all(text in dshmem("prompt") for text in ("My name is Li", "From home"))
+
+
+@pytest.mark.parametrize("own_origin", ["git@example.invalid:mine/shop", None])
+def test_two_projects_begun_from_one_template_stay_apart(auto, memory, tmp_path, own_origin):
+    template, first = "git@example.invalid:team/template", tmp_path / "first"
+    project_with_memory(memory, first, template)
+    git(tmp_path, "clone", "first", "second")
+    git(tmp_path / "second", "remote", "set-url", "origin", template)
+    git(first, "remote", "remove", "origin")
+    if own_origin:
+        git(first, "remote", "add", "origin", own_origin)
+    assert (sees(memory, first), sees(memory, tmp_path / "second")) == (True, False)
+    assert "may be this project" in dshmem("adopt", cwd=tmp_path / "second")
+
+
+def test_what_takes_the_place_of_a_clones_source_gets_nothing(auto, memory, tmp_path):
+    source = repository(tmp_path / "source")
+    git(tmp_path, "clone", "source", "clone")
+    agent = Agent(memory, workspace=tmp_path / "clone")
+    agent.add("Its entry")
+    agent.note("Its note", "Its body")
+    source.rename(tmp_path / "aside")
+    source.mkdir()
+    assert not sees(memory, source)
+    git(source, "init")
+    assert not sees(memory, source)
+    git(source, "commit", "--allow-empty", "-m", "another start")
+    git(tmp_path, "clone", "source", "its clone")
+    assert not sees(memory, tmp_path / "its clone")
+
+
+def test_an_origin_is_the_same_in_any_case(auto, memory, tmp_path):
+    project_with_memory(memory, tmp_path / "a", "https://example.invalid/Team/App.git")
+    assert sees(memory, repository(tmp_path / "b", "git@example.invalid:team/app"))
+
+
+def test_a_repository_made_from_ones_own_git_template_is_recognised(auto, memory, tmp_path):
+    folder = tmp_path / "app"
+    git(tmp_path, "init", "--template=", "app")
+    git(folder, "commit", "--allow-empty", "-m", "start")
+    agent = Agent(memory, workspace=folder)
+    agent.add("Its entry")
+    agent.note("Its note", "Its body")
+    assert sees(memory, folder)
+    folder.rename(tmp_path / "renamed")
+    git(tmp_path, "init", "--template=", "app")
+    git(folder, "commit", "--allow-empty", "-m", "another start")
+    assert (sees(memory, folder), sees(memory, tmp_path / "renamed")) == (False, True)

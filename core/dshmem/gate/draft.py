@@ -66,11 +66,12 @@ class Draft:
 
     def identified(self, place: Place) -> Place:
         """A place with all that is recorded of it. Git is asked once for each checkout."""
-        if place.first_commit or not place.checkout:
+        if place.first_commit or not place.workspace:
             return place
         if place not in self._identified:
             recorded = (p for p in self.store.contents.projects() if p.checkout == place.checkout)
-            known = next((other.first_commit for other in recorded if other.first_commit), "")
+            commits = (other.first_commit for other in recorded if other.checkout)
+            known = next(filter(None, commits), "")
             self._identified[place] = replace(place, first_commit=known or first_commit(place))
         return self._identified[place]
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from dshmem.domain.kinds import Layer, Scope
 from dshmem.domain.place import Place
 from dshmem.domain.records import Entry
@@ -25,12 +27,15 @@ def visible_entries(entries: Iterable[Entry], viewer: Place) -> list[Entry]:
 
 
 def same_project(recorded: Place, here: Place) -> bool:
+    if _same_checkout(recorded, here):
+        return True
+    if not (here.origin or here.checkout or recorded.first_commit):
+        return _plainly_same(recorded, here)
+    # An origin that the checkout has since left proves nothing: it may be a template.
+    if today := _as_it_is_today(recorded):
+        return _plainly_same(replace(today, first_commit=recorded.first_commit), here)
     if _plainly_same(recorded, here):
         return True
-    if not (here.origin or here.checkout):
-        return False
-    if today := _as_it_is_today(recorded):
-        return _plainly_same(today, here)
     # Two origins with one history may be a fork, or two projects begun from one template.
     return not (recorded.origin and here.origin) and _same_history(recorded, here)
 
@@ -42,18 +47,33 @@ def might_be_same_project(recorded: Place, here: Place) -> bool:
     return recorded.name == here.name and not os.path.isdir(recorded.workspace)
 
 
+def _same_checkout(recorded: Place, here: Place) -> bool:
+    return bool(recorded.checkout) and recorded.checkout == here.checkout
+
+
+def _same_origin(recorded: Place, here: Place) -> bool:
+    """Hosts ignore the case of a name. A local folder may hold another repository by now."""
+    if os.path.isabs(recorded.origin):
+        return recorded.origin == here.origin and _history_agrees(recorded, here)
+    return bool(recorded.origin) and recorded.origin.lower() == here.origin.lower()
+
+
 def _plainly_same(recorded: Place, here: Place) -> bool:
-    if recorded.checkout and recorded.checkout == here.checkout:
-        return True
-    if recorded.origin and recorded.origin == here.origin:
+    if _same_checkout(recorded, here) or _same_origin(recorded, here):
         return True
     if recorded.workspace == here.workspace:
         # The path is enough only where nothing else was known.
-        return not (recorded.checkout or recorded.origin)
-    cloned_from_folder = {recorded.workspace, recorded.origin} & {here.workspace, here.origin}
-    return bool(cloned_from_folder - {""}) and (
-        not recorded.first_commit or first_commit(here) in ("", recorded.first_commit)
+        return not (recorded.checkout or recorded.origin or recorded.first_commit)
+    if recorded.origin and recorded.origin == here.workspace:
+        return not recorded.first_commit or _same_history(recorded, here)
+    return (
+        bool(here.origin) and here.origin == recorded.workspace and _history_agrees(recorded, here)
     )
+
+
+def _history_agrees(recorded: Place, here: Place) -> bool:
+    """As far as both are known."""
+    return not recorded.first_commit or first_commit(here) in ("", recorded.first_commit)
 
 
 def _same_history(recorded: Place, here: Place) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from dshmem.domain.kinds import Scope
 from dshmem.domain.place import Place, StrPath, preset_key
+from dshmem.system import disk
 from dshmem.system.git import checkout_of, first_commit_of, git_folder, origin_of, spelled
 
 _first_commits: dict[str, str] = {}  # by checkout
@@ -43,13 +44,16 @@ def default_scope(place: Place) -> Scope:
 
 
 def first_commit(place: Place) -> str:
-    if place.first_commit or not place.checkout:
-        return place.first_commit
-    if not _first_commits.get(place.checkout):
-        git = git_folder(Path(place.workspace))
-        if git and checkout_of(git) == place.checkout:
-            _first_commits[place.checkout] = first_commit_of(git)
-    return _first_commits.get(place.checkout, "")
+    if known := place.first_commit or _first_commits.get(place.checkout):
+        return known
+    git = git_folder(Path(place.workspace)) if place.workspace else None
+    if not git or checkout_of(git) != place.checkout:
+        return ""
+    # Git with a template of the person's own writes nothing that names the checkout.
+    key = place.checkout or f"{git} {disk.stamp(git / 'config')}"
+    if not _first_commits.get(key):
+        _first_commits[key] = first_commit_of(git)
+    return _first_commits[key]
 
 
 def locate_recorded(workspace: str, preset: str = "") -> Place:
