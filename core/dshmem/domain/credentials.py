@@ -42,7 +42,7 @@ _NAME = (
 )
 _GAP = r"(?:[^\n.。;；!?！？\[]|\.(?=\w)){0,60}?"  # stays in the sentence
 _QUOTE = r"""["'`*“”‘’「」]{0,2}"""
-_BECOMES = r" (?:is|was|be|now|to)(?: still| just)?:? |[:：=＝] ?|[是为為成]了?[:：]? ?"
+_BECOMES = r" (?:is|was|be|now|to)(?: still| just)?:? |(?:[-=]>|[:：=＝→]) ?|[是为為成]了?[:：]? ?"
 # "The password for staging is X", "密码已改成 X"; not "the password hash is X".
 _DESCRIBED = (
     rf"(?ai)(?P<name>{_NAME})s?{_QUOTE}"
@@ -53,7 +53,7 @@ _DESCRIBED = (
 )
 # "Log in with password X", "X is the password".
 _BESIDE = (
-    rf"(?ai)(?:{_PASSWORD}|\b(?:pw|pass):|api[ _-]?key|token|secret)(?:'s)? (?:[-–—→] )?{_QUOTE}"
+    rf"(?ai)(?:{_PASSWORD}|\bpw:?|\bpass:|api[ _-]?key|token|secret)(?:'s)? (?:[-–—→] )?{_QUOTE}"
     rf"(?P<after>{_VALUE}{{8,}})"
     rf"|(?<!{_VALUE})(?P<before>{_VALUE}{{8,128}}+){_QUOTE}"
     rf"(?: (?:is|as) (?:the|my|our|your) (?:\w{{1,20}} ){{0,3}}| ?就?[是为][^\n，。]{{0,12}}?)"
@@ -72,7 +72,7 @@ _IN_COMMAND = (
 )
 _PLACEHOLDER = r"(?i)^[$%{\[(-]|\.\.\.|\*\*\*|xxx|your|placeholder|redacted|^pass(?:word|wd)?$"
 # "Staging password" and "API keys (prod)" name what is under them; "Password policy" does not.
-_LABEL = rf"(?ai){_NAME}s?{_QUOTE} ?(?:$|[:：(（—–]|- |(?:for|of|to)\b)"
+_LABEL = rf"(?ai){_NAME}s?{_QUOTE} ?(?:$|[:：(（—–]|- |(?:for|of|to)\b)|\| ?(?:{_PASSWORD}) ?\|"
 _LABEL_CHARS = 80
 _CODE = r"""[={"]|[a-z_]\(|^\s*'|^\s*(?:if|elif|while|for|def|class) .*:$"""
 _HEADING = r" {0,3}(#{1,6}) "
@@ -102,7 +102,7 @@ def credentials_in(text: str, title: str = "") -> Iterator[Stretch]:
     for found in re.finditer(_IN_COMMAND, text):
         if not re.search(_PLACEHOLDER, found["value"]):
             yield Stretch(*found.span("value"))
-    if re.search(rf"(?ai){_NAME}|pass|pw:|bearer|authorization|://", f"{title}\n{text}"):
+    if re.search(rf"(?ai){_NAME}|pass|pw|bearer|authorization|://", f"{title}\n{text}"):
         yield from _named_in_a_sentence(text)
         yield from _under_a_label(text, title)
 
