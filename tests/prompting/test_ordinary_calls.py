@@ -141,3 +141,21 @@ def test_a_cut_section_is_overwritten_only_after_it_has_been_read(auto, memory, 
 def test_setting_the_persona_while_memory_is_off_has_one_outcome(memory):
     configure(memory, "enabled: false")
     assert "concise (on)" in dshmem("persona", "concise")
+
+
+def test_an_entry_is_matched_as_the_tools_show_it(auto):
+    auto.add("Uses pnpm")
+    auto.add("Uses pnpm", track="agent")
+    auto.add("Run `make test` **first**")
+    by_id = auto.add("Found by a search").data["id"]
+    for match in ("- [agent/workspace] Uses pnpm", "Run make test first", by_id):
+        auto.call("memory", action="remove", match=match)
+    assert [(e.layer, e.text) for e in auto.memory.entries()] == [("user/workspace", "Uses pnpm")]
+
+
+def test_what_a_model_sends_for_nothing_is_nothing(auto, memory):
+    auto.add("null", scope="null", tags="None", limit="null")
+    auto.add("two", tags=["", None, "x"])
+    assert [entry.tags for entry in memory.entries()] == [(), ("x",)]
+    assert auto.call("memory", action="remove", match="null").status == "saved"
+    assert [memory.call("memory_list", nothing).status for nothing in (None, "")] == ["ok", "ok"]

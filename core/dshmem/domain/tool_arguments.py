@@ -11,15 +11,20 @@ from dshmem.domain.tool_schemas import ARGUMENTS, Tool
 from dshmem.errors import Json, invalid
 
 _PROSE = ("text", "content")  # where a number is a mistake, and an empty string says something
+_SPELLED_NULL = ("null", "None")
 
 
 def checked_arguments(tool: Tool, arguments: object) -> Json:
     """The arguments in their declared types, less the optional ones that are null or empty."""
-    arguments = _unwrapped(arguments)
+    arguments = {} if arguments in (None, "") else _unwrapped(arguments)
     if not isinstance(arguments, dict):
         raise invalid("error.type", name="arguments", expected="object")
     schemas = {name.rstrip("?"): schema for name, schema in ARGUMENTS[tool].items()}
-    given = {name: value for name, value in arguments.items() if not _is_absent(name, value)}
+    given = {
+        name: value
+        for name, value in arguments.items()
+        if not _is_absent(name, value, schemas.get(name, {}))
+    }
     for name in given.keys() - schemas.keys():
         known = ", ".join(schemas)
         raise invalid("error.unknown_argument", name=str(name)[:40], tool=tool, known=known)
@@ -29,9 +34,10 @@ def checked_arguments(tool: Tool, arguments: object) -> Json:
     return {name: _checked(name, value, schemas[name]) for name, value in given.items()}
 
 
-def _is_absent(name: str, value: object) -> bool:
+def _is_absent(name: str, value: object, schema: Json) -> bool:
     if isinstance(value, str) and name not in _PROSE:
-        return not value.strip()
+        is_free_text = schema.get("type") == "string" and "enum" not in schema
+        return not value.strip() or (not is_free_text and value.strip() in _SPELLED_NULL)
     return value is None
 
 
@@ -72,7 +78,8 @@ def _choice(name: str, value: object, choices: list[str]) -> str:
 def _strings(name: str, value: object) -> list[str]:
     items = _unwrapped(value)
     if isinstance(items, list | tuple):
-        return [_string(name, item) for item in items]
+        strings = [_string(name, item) for item in items if item is not None]
+        return [one for one in strings if one.strip()] if name == "tags" else strings
     if not isinstance(value, str):
         raise invalid("error.type", name=name, expected="array")
     text = checked_string(value, name)

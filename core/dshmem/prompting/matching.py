@@ -14,6 +14,7 @@ from dshmem.errors import ambiguous
 _ALIKE = str.maketrans(
     dict.fromkeys('"“”„‘’‚`「」『』«»', "'") | dict.fromkeys("‐‑‒–—−", "-") | {"。": ".", "、": ","}
 )
+_MARKUP = str.maketrans("", "", "'*")  # after _ALIKE, which has made backticks quotes
 
 
 class Candidate(NamedTuple):
@@ -34,14 +35,27 @@ def _loose(text: str) -> str:
 
 
 def pick(candidates: Sequence[Candidate], match: str) -> Candidate | None:
+    """By text or else by id. Also as a query's result shows it, after its layer."""
+    if found := _by_text(candidates, match):
+        return found
+    shown = match.strip().removeprefix("- ")
+    for layer in Layer:
+        if text := shown.partition(f"[{layer}] ")[2].strip():
+            return _by_text([one for one in candidates if one.layer is layer], text)
+    return next((one for one in candidates if one.source.id == shown.strip("[]")), None)
+
+
+def _by_text(candidates: Sequence[Candidate], match: str) -> Candidate | None:
     """An entry's whole text beats a longer one that contains it, and its own spelling another."""
     plain, loose = _plain(match), _loose(match)
+    unmarked = loose.translate(_MARKUP)
     tests: tuple[Callable[[str], bool], ...] = (
         lambda text: text == match,
         lambda text: _plain(text) == plain,
         lambda text: bool(loose) and _loose(text) == loose,
         lambda text: plain in _plain(text),
         lambda text: bool(loose) and loose in _loose(text),
+        lambda text: bool(unmarked) and unmarked in _loose(text).translate(_MARKUP),
     )
     for test in tests:
         found = [candidate for candidate in candidates if test(candidate.text)]
