@@ -58,15 +58,19 @@ def test_a_conflict_copy_is_named_and_not_used(memory, root, originals, name):
     assert not memory.problems()
 
 
-def test_a_numbered_name_counts_only_beside_its_original(memory, root, originals):
-    entry, data = originals[0], originals[0].read_bytes()
-    copy_beside(entry, "{stem} 2.md")
-    entry.unlink()
-    assert [e.text for e in memory.entries()] == ["Entry of theirs"]
-    entry.write_bytes(data)
-    assert [e.text for e in memory.entries()] == ["Entry of mine"]
-    entry.unlink()
-    assert [e.text for e in memory.entries()] == ["Entry of theirs"]
+def test_a_copy_may_come_before_its_original_and_outlive_it(memory, person, originals):
+    note, data = originals[1], originals[1].read_bytes()
+    copy = copy_beside(note, "{stem} 2.md")
+    note.unlink()
+    assert [one.title for one in memory.notes()] == ["Note of theirs"]
+    note.write_bytes(data)
+    assert [one.title for one in memory.notes()] == ["Note of mine"]
+    copy_beside(originals[0], "{stem} 2.md")
+    for original in originals[:2]:
+        person.forget(memory.plan_forget(original.stem))
+    assert (memory.notes(), memory.entries()) == ([], [])
+    copy.rename(copy.with_name("theirs.md"))
+    assert [one.title for one in memory.notes()] == ["Note of theirs"]
 
 
 def test_a_persons_own_names_are_notes(memory, root):

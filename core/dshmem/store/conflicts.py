@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from dshmem.domain.files import ENTRIES, FOLDERS, TOP_FILES, id_of
@@ -48,21 +49,22 @@ def is_copy_at_top(name: str) -> bool:
     return False
 
 
-def is_copy_in_folder(root: Path, path: str, data: bytes) -> bool:
-    """A name that does not say so counts only beside its original: `chapter 2.md` is a note."""
+def is_copy_in_folder(root: Path, path: str, data: bytes, was_one: Callable[[], bool]) -> bool:
+    """A name that does not say so needs an original beside it: `chapter 2.md` is a note.
+
+    A copy stays one when its original goes, or removing an item would bring its copy to life.
+    """
     folder, name = path.partition("/")[0], id_of(path)
     if is_marked(path):
         return True
+    if folder == ENTRIES and (made_here := _UUID.match(name)):
+        return made_here[0] != name
     stems = _entry_stems(name) if folder == ENTRIES else _note_stems(path, data)
-    return any(
-        stem != name and name.startswith(stem) and os.path.exists(root / folder / f"{stem}.md")
-        for stem in stems
-    )
+    originals = [root / folder / f"{s}.md" for s in stems if s != name and name.startswith(s)]
+    return bool(originals) and (any(map(os.path.exists, originals)) or was_one())
 
 
 def _entry_stems(name: str) -> list[str]:
-    if made_here := _UUID.match(name):
-        return [made_here[0]]
     return [name[:at] for at in range(1, len(name)) if _NUMBER_OR_MACHINE.fullmatch(name, at)]
 
 

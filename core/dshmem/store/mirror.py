@@ -159,11 +159,12 @@ class Mirror:
 
     def _judged(self, path: str, reading: disk.Reading) -> disk.Reading:
         """A conflict copy counts as unreadable, so every scan looks whether it still is one."""
-        if (
-            reading.data
-            and path not in TOP_FILES
-            and is_copy_in_folder(self._root, path, reading.data)
-        ):
+
+        def was_one() -> bool:
+            return self._copies.problem(path) == conflict_copy(path)
+
+        data = None if path in TOP_FILES else reading.data
+        if data and is_copy_in_folder(self._root, path, data, was_one):
             return disk.Reading(signature=0, fault=conflict_copy(path))
         return reading
 

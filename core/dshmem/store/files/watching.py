@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 
 from watchfiles import Change, watch
 
@@ -142,7 +142,8 @@ class Watcher(threading.Thread):
         store.refresh_notes()
         self._announce()
         if paths == [] and time.monotonic() >= self._next_index:
-            store.write_index()
+            with suppress(OSError):  # it is derived, and is tried again
+                store.write_index()
             self._next_index = time.monotonic() + _INDEX_SECONDS
 
     def _report(self, done: int, total: int) -> None:
