@@ -145,7 +145,7 @@ def test_a_damaged_ledger_is_set_aside(base, damage):
     )
     with Memory(base) as memory:
         assert [entry.text for entry in memory.entries()] == before[3]
-        assert memory.search("FACT").total == 2
+        assert memory.search("FACT").total == 4  # two entries and two notes
         assert not memory.audit()
         assert ("ledger.db.corrupt-" in str(memory.problems())) == (damage != "emptied")
         assert memory.as_person().approve(memory.pending()[0].id).status == "saved"
