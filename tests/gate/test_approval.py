@@ -110,7 +110,7 @@ def test_a_resend_is_the_same_request_and_a_rewording_is_like_it(agent, memory):
     )
     agent.add("Run the tests with make test")
     agent.add("完全无关的事")
-    first, reworded, unrelated = memory.similar(memory.pending())
+    first, reworded, unrelated = [card.similar for card in memory.cards(memory.pending())]
     assert [other.request_id for other in reworded] == [memory.pending()[0].id]
     assert first
     assert not unrelated
@@ -240,6 +240,8 @@ class TestWaiting:
 
 def test_undoing_a_rejection_neither_doubles_a_request_nor_overfills_the_queue(agent, memory):
     dshmem("reject", agent.add("Again").request.id)
+    with fails("WRITE_DENIED"):
+        agent.add("Again")
     resent = agent.add("Again").request.id
     dshmem("undo")
     assert [request.id for request in memory.pending()] == [resent]

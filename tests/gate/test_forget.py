@@ -155,7 +155,7 @@ def test_what_quotes_it_stays_and_is_listed(auto, memory, person):
     entry = auto.add("使用中文回复").data["id"]
     deleted = auto.note("已删除的笔记", "用户说：使用中文回复，代码除外").data["id"]
     deletion = auto.call("memory_delete", id=deleted).data["seq"]
-    stored = auto.note("现存的笔记", "使用中文回复").data["id"]
+    stored = person.approve(auto.note("现存的笔记", "使用中文回复").request.id).row.item
     configure(memory, "writePolicy: ask")
     waiting = auto.note("待审的笔记", "约定：使用中文回复").request.id
     refused = auto.add("一律使用中文回复", track="agent").request.id

@@ -23,6 +23,7 @@ class Machine(RuleBasedStateMachine):
         self.names = (f"<{number:03}>" for number in count())
         self.entries = {}  # slot: text
         self.queue = {}  # request: (slot, the text that was shown, the new text)
+        self.rejected = set()  # (slot, the new text)
         self.log = []  # (seq, slot, before, after)
 
     def teardown(self):
@@ -54,9 +55,11 @@ class Machine(RuleBasedStateMachine):
         text = None if verb == "remove" else text
         arguments = {"action": verb, "text": text, "match": self.entries.get(slot)}
         full = None if self.fits(slot, text) else "BUDGET_EXCEEDED"
-        if result := self.attempt(
-            lambda: Agent(self.memory, next(self.names)).call("memory", **arguments), full
-        ):
+        agent = Agent(self.memory, next(self.names))
+        is_pending = any((s, new) == (slot, text) for s, _, new in self.queue.values())
+        if (slot, text) in self.rejected and not is_pending:
+            self.attempt(lambda: agent.call("memory", **arguments), "WRITE_DENIED")
+        if result := self.attempt(lambda: agent.call("memory", **arguments), full):
             self.queue.setdefault(result.request.id, (slot, self.entries.get(slot), text))
 
     @precondition(lambda self: self.queue)
@@ -67,6 +70,7 @@ class Machine(RuleBasedStateMachine):
         current, expected = self.entries.get(slot), None
         if not approve:
             self.memory.as_person().reject(name)
+            self.rejected.add((slot, text))
             del self.queue[name]
             return
         if shown != current:

@@ -56,15 +56,10 @@ def call(
 @json_option
 def pending(limit: int | None, as_json: bool) -> None:
     memory = open_memory()
-    reviews, say = memory.review()[:limit], memory.speaker()
-    pairs = list(zip(reviews, memory.similar([r.request for r in reviews]), strict=True))
+    cards, say = memory.cards(memory.pending()[:limit]), memory.speaker()
     if as_json:
-        return show_json(
-            [r.to_json(say) | {"similar": [other.to_json() for other in like]} for r, like in pairs]
-        )
-    return show_lines(
-        (listings.request_text(review, Source.CLI, say, like) for review, like in pairs), memory
-    )
+        return show_json([card.to_json(say) for card in cards])
+    return show_lines(listings.cards_text(cards, Source.CLI, say), memory)
 
 
 @command("approve", "approve 3fa9c1", "approve 3fa9c1 --text 'Uses pnpm 9'")

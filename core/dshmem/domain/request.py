@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from dshmem.domain import diff, times
 from dshmem.domain.actor import Actor, Source
+from dshmem.domain.diff import CharRange
 from dshmem.domain.flags import Flag
 from dshmem.domain.intent import Intent
 from dshmem.domain.items import Effect, Item
 from dshmem.domain.kinds import Kind, Layer, Target
+from dshmem.domain.relation import Rejection, Relation
 from dshmem.domain.steps import Tags, TextStep, Wording, reworded, wording_of
 from dshmem.domain.usage import Usage
 from dshmem.errors import DshmemError, Json, invalid
@@ -100,21 +102,36 @@ class Review(NamedTuple):
 
 
 class Similar(NamedTuple):
-    text: str
+    """A stored item or a pending request, beside the part of a new request that is like it."""
+
+    text: str  # an entry, a line of a section, or a note's title above a passage
     item: Item | None = None
     request_id: str = ""
+    relation: Relation = Relation.NEAR
+    marks: tuple[CharRange, ...] = ()  # where `text` differs
+    new_text: str = ""
+    new_marks: tuple[CharRange, ...] = ()
 
     def to_json(self) -> Json:
         return {
             "id": self.item.id if self.item else self.request_id,
             "pending": not self.item,
             "text": self.text,
+            "relation": self.relation,
         }
 
 
 class Card(NamedTuple):
     review: Review
-    similar: list[Similar]
+    similar: Sequence[Similar] = ()
+    rejected: Rejection | None = None
+    by_meaning: bool = True  # False where only words were compared
+
+    def to_json(self, say: Say) -> Json:
+        return self.review.to_json(say) | {
+            "similar": [other.to_json() for other in self.similar],
+            "rejectedBefore": self.rejected and self.rejected.to_json(),
+        }
 
 
 class LeftOut(NamedTuple):

@@ -74,6 +74,7 @@ ARGUMENTS: dict[Tool, dict[str, Json]] = {
         "tags?": _TEXTS,
         "hints?": _TEXT,
         "scope?": _choice(Scope),
+        "id?": _TEXT,
     },
     Tool.SEARCH: {"query": _TEXT, "limit?": _COUNT, "allProjects?": _SWITCH},
     Tool.READ: {"id": _TEXT, "offset?": _COUNT, "allProjects?": _SWITCH},

@@ -62,11 +62,15 @@ def admit(queue: Queue, requests: Iterable[Request], leaving: int = 0) -> list[R
 
 
 def own_requests(queue: Queue, actor: Actor) -> list[Request]:
+    return sent_only_by(actor, queue.read_all().requests)
+
+
+def sent_only_by(actor: Actor, requests: Iterable[Request]) -> list[Request]:
     """Those that this session sent, and that no other has sent too. It may still revise them."""
     told = {marks.to_tell(name) for name in (actor.session, actor.parent)}
     return [
         request
-        for request in queue.read_all().requests
+        for request in requests
         if (request.actor.source, request.actor.session) == (actor.source, actor.session)
         and request.actor.place == actor.place
         and all(mark in told for mark in request.marks if marks.is_to_tell(mark))

@@ -11,8 +11,9 @@ from dshmem.domain.files import Change
 from dshmem.domain.flags import Flag
 from dshmem.domain.intent import Action, Intent, set_settings
 from dshmem.domain.limits import MAX_REASON_CHARS, checked_string
+from dshmem.domain.moves import superseding
 from dshmem.domain.outcome import Outcome
-from dshmem.domain.request import LeftOut, Request, Review
+from dshmem.domain.request import Card, LeftOut, Request, Review, Similar
 from dshmem.domain.settings import Policy
 from dshmem.domain.text import one_line
 from dshmem.errors import Code, DshmemError, ambiguous, conflict, invalid
@@ -44,6 +45,16 @@ def review(store: Store, request: Request) -> Review:
     return Review(request, plan.seal, plan.effects, plan.usages, plan.budget_error())
 
 
+def cards(gate: Gate, requests: Sequence[Request], *, wait: bool) -> list[Card]:
+    """Every front end shows these."""
+    found = gate.likeness.of_requests(requests, gate.store.queue.read_all().requests, wait=wait)
+    rejections = gate.rejections.of_all(requests, wait=wait)
+    return [
+        Card(review(gate.store, request), alike.similar, rejection, alike.by_meaning)
+        for request, alike, rejection in zip(requests, found, rejections, strict=True)
+    ]
+
+
 class Decisions:
     """Those made through one front end."""
 
@@ -67,6 +78,19 @@ class Decisions:
             return self._decide(request, plan.row(verdict), plan.changes, gesture)
 
         return self._gate.exclusively(work)
+
+    def approve_in_place_of(self, reference: str, seal: str | None, other: Similar) -> Outcome:
+        """A pending request that it replaces is rejected, in the same action."""
+        with self._store.locked():
+            request, gesture = find_request(self._store, reference), new_gesture()
+            if other.item:
+                sees = self._store.contents.note_filter(request.actor.place)
+                instead = superseding(request, other.item, other.text, sees)
+                return self.approve(request.id, seal, instead)
+            replaced = find_request(self._store, other.request_id)
+            outcome = self.approve(request.id, seal, gesture=gesture)
+            self.reject(replaced.id, self._store.say("likeness.replaced"), gesture)
+            return outcome
 
     def _check_seen(self, now: Review, seal: str | None) -> None:
         request = now.request

@@ -11,14 +11,19 @@ from dshmem.domain.delivery import Delivery
 from dshmem.domain.files import CONFIG, Change
 from dshmem.domain.intent import Intent
 from dshmem.domain.outcome import Outcome, Progress, Status
+from dshmem.domain.relation import Rejection, Relation
 from dshmem.domain.request import Request, Revision
 from dshmem.domain.screening import flags_of
 from dshmem.domain.settings import Policy
+from dshmem.domain.steps import Addition, AppendToSection
 from dshmem.errors import Code, DshmemError, conflict
 from dshmem.gate.admission import admit, pending_twin, request_for
 from dshmem.gate.plan import Excuse, Plan, make_plan
 from dshmem.gate.policy import policy_for
 from dshmem.gate.refusals import refusal
+from dshmem.gate.rejections import Rejections
+from dshmem.search.facts.statements import of_intent
+from dshmem.search.likeness import Likeness
 from dshmem.store import marks
 from dshmem.store.commit import Commit
 from dshmem.store.erasure import Erasure
@@ -46,8 +51,9 @@ def denied(verdict: Verdict, reason: str = "") -> DshmemError:
 
 
 class Gate:
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, likeness: Likeness) -> None:
+        self.store, self.likeness = store, likeness
+        self.rejections = Rejections(store, likeness)
 
     def exclusively(self, work: Callable[[], Outcome]) -> Outcome:
         """Run under the lock on a fresh view, and again if an editor got in between."""
@@ -159,7 +165,11 @@ class Gate:
             raise denied(Verdict.OFF)
         typed_by_person = actor.source == Source.COMMAND
         flags = [] if typed_by_person else flags_of(plan.effects)
-        if policy is Policy.ASK or flags or pending_twin(queue, plan.intent):
+        is_pending = bool(pending_twin(queue, plan.intent))
+        rejection = None if typed_by_person else self.rejections.of(plan.intent, actor)
+        if rejection and rejection.is_exact and not is_pending:
+            self._refuse_once(rejection, plan)
+        if policy is Policy.ASK or flags or is_pending or rejection or self._repeats(plan):
             (request,) = admit(queue, [request_for(plan, flags)])
             queue.put(request)
             return Outcome(Status.QUEUED, request=request)
@@ -169,3 +179,30 @@ class Gate:
             else replace(plan.row(Verdict.AUTO), unreviewed=True)
         )
         return self.commit(row, plan.changes, found_by=marks.of_call(actor))
+
+    def _refuse_once(self, rejection: Rejection, plan: Plan) -> None:
+        """A session is told why the person said no. If it insists, the person decides again."""
+        mark = marks.of_warning(plan.actor.session, rejection.seq)
+        if self.store.audit.marked(mark):
+            return
+        row = self.rejections.row_of_repeat(rejection, plan.intent, plan.actor)
+        self.commit(row, found_by=[mark])
+        raise DshmemError(
+            Code.WRITE_DENIED,
+            "likeness.refused_again",
+            outcome=Verdict.REJECTED,
+            reason=rejection.reason,
+            when=rejection.date,
+            why=rejection.why(self.store.say),
+        )
+
+    def _repeats(self, plan: Plan) -> bool:
+        """Whether it only adds, in other words, something that is stored."""
+        steps = plan.intent.steps
+        if plan.actor.source == Source.COMMAND or len(steps) > 1:
+            return False
+        # Adding an exact twin with more tags changes the stored one, and piles nothing up.
+        is_new = isinstance(steps[0], AppendToSection) or not plan.effects[-1].before
+        said = of_intent(plan.intent) if isinstance(steps[0], Addition) and is_new else []
+        similar = self.likeness.of_statements(said, plan.actor.place)
+        return any(other.relation is Relation.SAME for other in similar)

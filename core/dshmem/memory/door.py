@@ -19,13 +19,13 @@ from dshmem.domain.page import Page
 from dshmem.domain.place import Place, StrPath
 from dshmem.domain.recall import Reminder
 from dshmem.domain.records import Entry, Note, NoteInfo, Persona
-from dshmem.domain.request import Card, Request, Review, Similar
+from dshmem.domain.request import Card, Request, Review
 from dshmem.domain.sessions import Block, FrozenSession, Occasion
 from dshmem.domain.stories import ItemStory, SessionStory, SessionSummary
 from dshmem.domain.usage import Usage
 from dshmem.errors import DshmemError, Json
 from dshmem.gate.budgets import layer_usage, page_usage
-from dshmem.gate.decisions import find_request, review
+from dshmem.gate.decisions import cards, find_request, review
 from dshmem.gate.dismissal import dismissed_recalls
 from dshmem.gate.unreviewed import unreviewed
 from dshmem.memory.agent import Agent
@@ -33,7 +33,6 @@ from dshmem.memory.parts import Access, Parts, fresh
 from dshmem.memory.person import Person
 from dshmem.prompting.block import build_block, newest_notes
 from dshmem.search.catalog import HitKind
-from dshmem.search.likeness import most_like, notes_like
 from dshmem.search.meaning.model import ModelState
 from dshmem.search.results import Results
 from dshmem.store.files.lock import Presence
@@ -363,17 +362,16 @@ class Memory(Access):
         return [review(self._store, request) for request in named or self.pending()]
 
     @fresh
-    def similar(self, requests: Sequence[Request]) -> list[list[Similar]]:
-        """For each request, the entries, lines of the page and other requests most like it."""
-        pending = self.pending()
-        return [most_like(self._store.contents, one, pending) for one in requests]
+    def cards(self, requests: Sequence[Request]) -> list[Card]:
+        """Each as it would apply now, with what is most like it. This waits for the model."""
+        if requests:
+            self._store.refresh_notes()
+        return cards(self._parts.gate, requests, wait=True)
 
     @fresh
     def card(self, request: Request) -> Card:
-        """A request as it would apply now, and what is most like it, notes included."""
-        notes = notes_like(self._parts.retrieval, request)
-        like = most_like(self._store.contents, request, self.pending(), notes)
-        return Card(review(self._store, find_request(self._store, request.id)), like)
+        """The same, at once: words decide until the model has loaded."""
+        return cards(self._parts.gate, [find_request(self._store, request.id)], wait=False)[0]
 
     @fresh
     def unreviewed(self, limit: int = 500) -> list[AuditRow]:

@@ -12,6 +12,7 @@ from dshmem.prompting.reads import Reads
 from dshmem.prompting.recall import Recall
 from dshmem.prompting.sessions import Sessions
 from dshmem.prompting.tools import Tools
+from dshmem.search.likeness import Likeness
 from dshmem.search.retrieval import Retrieval
 from dshmem.store.store import Store
 from dshmem.words import Say, say
@@ -23,8 +24,8 @@ T = TypeVar("T")
 class Parts:
     def __init__(self, home: Path) -> None:
         self.store = store = Store(home)
-        self.gate = Gate(store)
         self.retrieval = Retrieval(store)
+        self.gate = Gate(store, Likeness(store, self.retrieval))
         self.sessions = Sessions(store)
         self.recall = Recall(store, self.retrieval)
         self.reads = Reads(store, self.retrieval)

@@ -9,7 +9,7 @@ from dshmem.domain.forgetting import ForgetPlan
 from dshmem.domain.intent import Intent
 from dshmem.domain.outcome import Outcome, Progress
 from dshmem.domain.place import Place
-from dshmem.domain.request import LeftOut, Request
+from dshmem.domain.request import LeftOut, Request, Similar
 from dshmem.gate.decisions import Decisions
 from dshmem.gate.dismissal import dismiss
 from dshmem.gate.imports import apply_import
@@ -38,6 +38,11 @@ class Person(Access):
     ) -> Outcome:
         """`seal` names the diff that was shown. `instead` is the approver's edit of the request."""
         return self._decisions.approve(reference, seal, instead)
+
+    @fresh
+    def approve_in_place_of(self, reference: str, seal: str | None, other: Similar) -> Outcome:
+        """Save a request instead of a stored item, a line of a section, or another request."""
+        return self._decisions.approve_in_place_of(reference, seal, other)
 
     @fresh
     def reject(self, reference: str, reason: str = "") -> Outcome:

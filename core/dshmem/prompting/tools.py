@@ -11,6 +11,7 @@ from dshmem.domain.kinds import Kind
 from dshmem.domain.limits import checked_choice
 from dshmem.domain.outcome import Outcome, Result, Status
 from dshmem.domain.records import Entry
+from dshmem.domain.request import Request
 from dshmem.domain.sessions import History
 from dshmem.domain.steps import added_item
 from dshmem.domain.tool_arguments import checked_arguments
@@ -19,6 +20,7 @@ from dshmem.domain.usage import Usage
 from dshmem.errors import Code, DshmemError, Json
 from dshmem.gate.budgets import layer_usage, page_usage
 from dshmem.gate.gate import Gate, denied
+from dshmem.prompting.overlaps import Overlaps
 from dshmem.prompting.reads import Reads
 from dshmem.prompting.writes import compose_call
 from dshmem.store.formats.parsing import effects_of, parse_file
@@ -31,13 +33,14 @@ class Tools:
     def __init__(self, gate: Gate, reads: Reads) -> None:
         self._gate, self._reads = gate, reads
         self._store, self._say = gate.store, gate.store.say
+        self._overlaps = Overlaps(gate)
 
     def call(self, name: str, given: object, actor: Actor, history: History | None) -> Result:
         tool, store = checked_choice(Tool, name, "tool"), self._store
         arguments = checked_arguments(tool, given)
         if not store.contents.settings().enabled:
             raise DshmemError(Code.WRITE_DENIED, "error.disabled", outcome=Verdict.OFF)
-        if tool in (Tool.SEARCH, Tool.READ, Tool.LIST, Tool.DELETE):
+        if tool in (Tool.SEARCH, Tool.READ, Tool.LIST, Tool.DELETE) or "id" in arguments:
             store.refresh_notes()
         if only_reads(tool, arguments):
             return self._read(tool, arguments, actor, history)
@@ -73,15 +76,22 @@ class Tools:
         if status is Status.REJECTED:
             raise denied(Verdict.REJECTED, row.reason if row else "")
         if request:
-            held = [self._say(f"common.flag_{flag}") for flag in request.flags]
-            why = self._say("model.held", why=", ".join(held)) if held else ""
-            text = self._say("model.queued", id=request.id) + why
-            if added := added_item(request.text_step):
-                text += self._say("model.destination", where=added.where(self._say))
-            return Result(status, text, {"requestId": request.id}, request)
+            return self._queued(request, actor)
         if row is None:
             return self._unchanged(outcome.existing, actor)
         return self._saved(row, actor)
+
+    def _queued(self, request: Request, actor: Actor) -> Result:
+        held = [self._say(f"common.flag_{flag}") for flag in request.flags]
+        why = self._say("model.held", why=", ".join(held)) if held else ""
+        text = self._say("model.queued", id=request.id) + why
+        if added := added_item(request.text_step):
+            text += self._say("model.destination", where=added.where(self._say))
+        lines = [text]
+        if rejection := self._gate.rejections.of(request.intent, actor):
+            lines.append(self._say("likeness.told_rejected", line=rejection.line(self._say)))
+        lines += self._overlaps.lines(self._overlaps.of_request(request, actor), actor)
+        return Result(Status.QUEUED, "\n".join(lines), {"requestId": request.id}, request)
 
     def _unchanged(self, existing: Sequence[Item], actor: Actor) -> Result:
         paths = {item.path for item in existing}
@@ -108,6 +118,7 @@ class Tools:
         lines += [
             self._say("model.usage", target=u.target, used=u.used, limit=u.limit) for u in usages
         ]
+        lines += self._overlaps.lines(self._overlaps.of_saved(row, effects, actor), actor)
         data = {
             "seq": row.seq,
             "id": row.item,

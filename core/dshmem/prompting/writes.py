@@ -1,12 +1,22 @@
 """The intent behind each tool call that writes."""
 
+from msgspec.structs import replace
+
 from dshmem.domain.actor import Actor
 from dshmem.domain.intent import Action, Intent, set_persona
 from dshmem.domain.limits import checked_hints, checked_tags, checked_text, checked_title
 from dshmem.domain.page import same_title
+from dshmem.domain.place import Place
 from dshmem.domain.records import Preset
 from dshmem.domain.request import Request, Revision
-from dshmem.domain.steps import AddNote, AppendToSection, EditSection, RemoveNote, RemoveSection
+from dshmem.domain.steps import (
+    AddNote,
+    AppendToSection,
+    EditNote,
+    EditSection,
+    RemoveNote,
+    RemoveSection,
+)
 from dshmem.domain.tool_schemas import PersonaAction, SectionAction, Tool
 from dshmem.errors import Json
 from dshmem.gate.admission import own_requests
@@ -23,15 +33,36 @@ def compose_call(store: Store, tool: Tool, arguments: Json, actor: Actor) -> Int
         case Tool.CORE:
             return _section_write(store, arguments, actor)
         case Tool.WRITE:
-            title = checked_title(arguments["title"])
-            text = checked_text(arguments["content"], "content")
-            tags = checked_tags([tag for tag in arguments.get("tags", ()) if tag.strip()])
-            place = scope_of(arguments, actor.place).home(actor.place)
-            hints = checked_hints(arguments.get("hints"))
-            return Intent.of(AddNote(title, text, tags, place, hints=hints))
+            return _note_write(store, arguments, actor)
         case Tool.DELETE:
             return _note_removal(store, arguments, actor)
     return _persona_intent(arguments)
+
+
+def _note_write(store: Store, arguments: Json, actor: Actor) -> Intent | Revision:
+    title = checked_title(arguments["title"])
+    text = checked_text(arguments["content"], "content")
+    tags = checked_tags([tag for tag in arguments.get("tags", ()) if tag.strip()])
+    place = scope_of(arguments, actor.place).home(actor.place)
+    hints = checked_hints(arguments.get("hints"))
+    reference = arguments.get("id", "").strip()
+    if not reference:
+        return Intent.of(AddNote(title, text, tags, place, hints=hints))
+    for request in own_requests(store.queue, actor):
+        if request.id == reference and isinstance(step := request.text_step, AddNote | EditNote):
+            step = replace(step, title=title, text=text, tags=tags or step.tags)
+            step = replace(step, hints=hints or step.hints)
+            if isinstance(step, AddNote) and arguments.get("scope"):
+                step = replace(step, place=place)
+            return Revision((request,), Intent.of(step))
+    # What is left out stays as it is.
+    note = store.contents.find_note(reference, actor.place)
+    moves = arguments.get("scope") and (place == Place()) != (note.place == Place())
+    return Intent.of(
+        EditNote(
+            note.id, text, title, tags or None, place=place if moves else None, hints=hints or None
+        )
+    )
 
 
 def _note_removal(store: Store, arguments: Json, actor: Actor) -> Intent | Revision:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 from dshmem.domain import diff, times
 from dshmem.domain.actor import Source
 from dshmem.domain.audit import AuditRow
+from dshmem.domain.diff import CharRange
 from dshmem.domain.items import OtherProject
 from dshmem.domain.place import project_name
 from dshmem.domain.records import Entry
-from dshmem.domain.request import Review, Similar
+from dshmem.domain.request import Card, Review, Similar
 from dshmem.domain.text import indented, one_line
 from dshmem.domain.usage import Usage
 from dshmem.words import Say
@@ -26,7 +27,33 @@ def warnings(review: Review, via: Source, say: Say) -> list[str]:
     return lines
 
 
-def request_text(review: Review, via: Source, say: Say, like: Sequence[Similar] = ()) -> str:
+def cards_text(cards: Sequence[Card], via: Source, say: Say) -> list[str]:
+    lines = []
+    for card in cards:
+        notes = [f"⚠ {card.rejected.line(say)}"] if card.rejected else []
+        notes += [_similar_line(other, say) for other in card.similar]
+        lines.append("\n  ".join([request_text(card.review, via, say), *notes]))
+    if not all(card.by_meaning for card in cards):
+        lines.append(say("likeness.by_words"))
+    return lines
+
+
+def _similar_line(other: Similar, say: Say) -> str:
+    where = f"{say('likeness.pending')} {other.request_id}"
+    if other.item:
+        where = other.item.where(say)
+    text = one_line(bracketed(other.text, other.marks), 160)
+    return f"≈ {say(f'likeness.{other.relation}')} ({where}): {text}"
+
+
+def bracketed(text: str, marks: Sequence[CharRange]) -> str:
+    """Marks, where there is no colour to show them in."""
+    for start, end in reversed(marks):
+        text = f"{text[:start]}«{text[start:end]}»{text[end:]}"
+    return text
+
+
+def request_text(review: Review, via: Source, say: Say) -> str:
     request, actor = review.request, review.request.actor
     who = [actor.client or actor.source, project_name(actor.place.workspace), actor.session]
     head = [
@@ -38,9 +65,6 @@ def request_text(review: Review, via: Source, say: Say, like: Sequence[Similar] 
     lines = ["  ".join(filter(None, head))]
     lines += [f"⚠ {warning}" for warning in warnings(review, via, say)]
     lines.append(diff.as_text(review.effects, say) or request.summary)
-    lines += [
-        f"≈ {other.request_id} {one_line(other.text, 100)}".replace("  ", " ") for other in like
-    ]
     return indented("\n".join(lines))
 
 

@@ -1,61 +1,163 @@
-"""The stored and pending items that are most like a request."""
+"""The stored and pending items that are most like what is being written."""
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from dshmem.domain.items import Item, of_entry, of_page
+from dshmem.domain.kinds import Kind, Scope
 from dshmem.domain.place import Place
+from dshmem.domain.relation import Relation
 from dshmem.domain.request import Request, Similar
-from dshmem.domain.steps import overwritten_id
-from dshmem.domain.text import fold, one_line
-from dshmem.search.catalog import HitKind
+from dshmem.domain.steps import added_item, overwritten_id
+from dshmem.search.facts.notes import NoteFinder
+from dshmem.search.facts.pool import Pool
+from dshmem.search.facts.reading import read_fact
+from dshmem.search.facts.relation import differences
+from dshmem.search.facts.statements import Comparison, Statement, always_shown, compare, of_intent
+from dshmem.search.facts.vectors import StatementVectors
 from dshmem.search.retrieval import Retrieval
-from dshmem.store.contents import Contents
+from dshmem.store.store import Store
 
-_LIKENESS = 60
+if TYPE_CHECKING:
+    from dshmem.search.meaning.arrays import Floats
+
 _SHOWN = 3
-_COMPARED_CHARS = 200  # as much as a request's summary holds
-_QUERY_CHARS = 40  # of a request, to find notes like it
-_NOTES = 5
+_LOOKED_UP = 3  # statements of one write for which the archive is searched
 
 
-def notes_like(retrieval: Retrieval, request: Request) -> list[Item]:
-    """Notes are too many to compare one by one, so search picks the candidates."""
-    text = request.summary[:_QUERY_CHARS]
-    results = retrieval.search(text, _NOTES, kinds=[HitKind.NOTE], meaning=False)
-    return [hit.item for hit in results.hits]
+class Match(NamedTuple):
+    new: Statement
+    old: Statement
+    comparison: Comparison
 
 
-def _candidates(
-    contents: Contents, place: Place, pending: Iterable[Request], notes: Iterable[Item]
-) -> Iterator[Similar]:
-    for entry in contents.entries(place):
-        yield Similar(entry.text, of_entry(entry))
-    for section in of_page(contents.page())[1:]:
-        yield from (Similar(line, section) for line in section.text.split("\n") if line.strip())
-    yield from (Similar(f"{note.title} {note.text[:_COMPARED_CHARS]}", note) for note in notes)
-    yield from (Similar(request.summary, request_id=request.id) for request in pending)
+class Resemblance(NamedTuple):
+    similar: list[Similar]
+    by_meaning: bool
 
 
-@lru_cache(2048)
-def _comparable(text: str) -> str:
-    return fold(one_line(text, _COMPARED_CHARS)).strip("-* ")
+def concerns(request: Request, sees: Callable[[Place], bool]) -> bool:
+    """Whether what it asks for would reach a session whose project `sees` tells."""
+    if added := added_item(request.text_step):
+        return sees(added.place.project)
+    if request.layer:
+        return request.layer.scope is Scope.EVERYWHERE or sees(request.actor.place.project)
+    return request.kind is not Kind.NOTES or sees(request.actor.place.project)
 
 
-def most_like(
-    contents: Contents, request: Request, pending: Iterable[Request], notes: Iterable[Item] = ()
-) -> list[Similar]:
-    wording = request.wording
-    own = {request.id, *map(overwritten_id, request.intent.steps)}
-    candidates = _candidates(contents, request.actor.place, pending, notes)
-    others = [c for c in candidates if (c.item.id if c.item else c.request_id) not in own]
-    if wording is None or not others:
-        return []
-    from rapidfuzz import fuzz
+class Likeness:
+    """With `wait`, it waits for the model to load. Without, words decide until that has."""
 
-    text = _comparable(f"{wording.title or ''} {wording.text}"[: _COMPARED_CHARS * 2])
-    texts = [_comparable(other.text) for other in others]
-    # The second measure finds the same words in another order.
-    scores = (max(fuzz.ratio(text, t), fuzz.token_sort_ratio(text, t) - 5) for t in texts)
-    scored = sorted(zip(scores, others, strict=True), key=lambda pair: -pair[0])
-    return [other for score, other in scored[:_SHOWN] if score >= _LIKENESS]
+    def __init__(self, store: Store, retrieval: Retrieval) -> None:
+        self._store = store
+        self.vectors = StatementVectors(store, retrieval.meaning)
+        self._notes = NoteFinder(store, retrieval)
+
+    def of_requests(
+        self, requests: Sequence[Request], pending: Sequence[Request], *, wait: bool
+    ) -> list[Resemblance]:
+        pools: dict[Place, Pool] = {}
+        found = []
+        for request in requests:
+            place, said = request.actor.place, of_intent(request.intent)
+            if said and place not in pools:
+                pools[place] = self._pool(place, pending, wait)
+            own = {request.id, *filter(None, map(overwritten_id, request.intent.steps))}
+            found.append(
+                self._like(said, place, pools[place], _other_than(own), wait)
+                if said
+                else Resemblance([], by_meaning=True)
+            )
+        return found
+
+    def of_statements(
+        self, said: Sequence[Statement], place: Place, own: Collection[str] = ()
+    ) -> list[Similar]:
+        """Among what is stored, less those statements themselves and the items with ids `own`."""
+        if not said:
+            return []
+        is_other = _other_than(own)
+        pool = self._pool(place, (), wait=False)
+        return self._like(
+            said, place, pool, lambda old: is_other(old) and old not in said, wait=False
+        ).similar
+
+    def among(
+        self, said: Sequence[Statement], others: Sequence[Statement], *, wait: bool
+    ) -> list[Match]:
+        """Closest first."""
+        if not (said and others):
+            return []
+        pool = Pool(others, self.vectors.of(others, wait=wait))
+        vectors = self.vectors.of(said, wait=wait)
+        return sorted(_matches(said, vectors, pool, lambda _: True), key=_closeness)
+
+    def _pool(self, place: Place, pending: Sequence[Request], wait: bool) -> Pool:
+        contents = self._store.contents
+        statements, sees = always_shown(contents, place), contents.note_filter(place)
+        for request in pending:
+            if concerns(request, sees):
+                statements += [s._replace(request_id=request.id) for s in of_intent(request.intent)]
+        return Pool(statements, self.vectors.of(statements, wait=wait))
+
+    def _like(
+        self,
+        said: Sequence[Statement],
+        place: Place,
+        pool: Pool,
+        allowed: Callable[[Statement], bool],
+        wait: bool,
+    ) -> Resemblance:
+        vectors = self.vectors.of(said, wait=wait)
+        matches = list(_matches(said, vectors, pool, allowed))
+        for at, new in enumerate(said[:_LOOKED_UP]):
+            vector = None if vectors is None else vectors[at]
+            for old, cosine in self._notes.near(new, vector, place, wait=wait):
+                if allowed(old) and (comparison := compare(new, old, cosine)):
+                    matches.append(Match(new, old, comparison))
+        closest: dict[object, Match] = {}
+        for match in sorted(matches, key=_closeness):
+            closest.setdefault(_identity(match.old), match)
+        similar = [_similar(match) for match in list(closest.values())[:_SHOWN]]
+        return Resemblance(similar, by_meaning=vectors is not None)
+
+
+def _other_than(ids: Collection[str]) -> Callable[[Statement], bool]:
+    return lambda old: (old.item.id if old.item else old.request_id) not in ids
+
+
+def _matches(
+    said: Sequence[Statement],
+    vectors: "Floats | None",
+    pool: Pool,
+    allowed: Callable[[Statement], bool],
+) -> Iterator[Match]:
+    for at, new in enumerate(said):
+        vector = None if vectors is None else vectors[at]
+        for place, comparison in pool.like(new, vector, lambda p: allowed(pool.statements[p])):
+            yield Match(new, pool.statements[place], comparison)
+
+
+def _closeness(match: Match) -> tuple[int, float]:
+    return list(Relation).index(match.comparison.relation), -match.comparison.strength
+
+
+def _identity(old: Statement) -> object:
+    """A section's lines each count, but a note or a request only once."""
+    if old.item is None:
+        return old.request_id
+    return (old.item.id, old.whole) if old.item.kind is Kind.CORE else old.item.path
+
+
+def _similar(match: Match) -> Similar:
+    new, old, relation = match.new, match.old, match.comparison.relation
+    text = old.shown if old.title else old.whole
+    is_marked = relation is Relation.OVERLAPS
+    return Similar(
+        text,
+        old.item,
+        old.request_id,
+        relation,
+        differences(read_fact(old.shown), new.fact) if is_marked else (),
+        new.shown,
+        differences(new.fact, old.fact) if is_marked else (),
+    )

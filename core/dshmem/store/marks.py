@@ -16,6 +16,11 @@ def of_proposal(session: str) -> str:
     return f"proposal:{session}"
 
 
+def of_warning(session: str, seq: int) -> str:
+    """The session has been told of the rejection in that row."""
+    return f"warned:{session}:{seq}"
+
+
 def to_tell(session: str) -> str:
     return f"tell:{session}"
 

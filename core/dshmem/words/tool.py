@@ -25,8 +25,8 @@ WORDS: Words = {
         "编辑核心页（始终可见的用户总览）的某个 `##` 分节。append 在分节不存在时新建；replace 重写整个分节。",
     ),
     "memory_write": (
-        "Save a note in the archive: a procedure, an incident, a decision with its reasons. Give it a telling title.",
-        "把笔记存入归档：流程、事故经过、决策及理由。标题要点明内容。",
+        "Save a note in the archive: a procedure, an incident, a decision with its reasons. Give it a telling title. `id` rewrites that note.",
+        "把笔记存入归档：流程、事故经过、决策及理由。标题要点明内容。带 `id` 则改写该笔记。",
     ),
     "memory_search": (
         "Search notes, entries and core sections by words and meaning. #tag filters.",

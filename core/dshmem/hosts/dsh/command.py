@@ -76,13 +76,9 @@ class _Command:
         )
 
     def do_pending(self, source: Source | None = None) -> str:
-        reviews = [r for r in self._memory.review() if source in (None, r.request.actor.source)]
-        # The harness logs what a command prints.
-        return masked(
-            self._lines(
-                listings.request_text(review, Source.COMMAND, self._say) for review in reviews
-            )
-        )
+        requests = [r for r in self._memory.pending() if source in (None, r.actor.source)]
+        lines = listings.cards_text(self._memory.cards(requests), Source.COMMAND, self._say)
+        return masked(self._lines(lines))  # the harness logs what a command prints
 
     def do_approve(self) -> str:
         self._person.approve(self._text)

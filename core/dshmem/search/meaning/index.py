@@ -64,6 +64,23 @@ class MeaningIndex:
         answer = self._encoder.queries(texts, wait)
         return None if answer is None else np.frombuffer(answer, EMBEDDING)["vector"]
 
+    def layout(self) -> Layout | None:
+        """Of the listings as they are now. None until there are vectors."""
+        try:
+            return self._layout_of(self._documents.listings())
+        except OSError:
+            return None
+
+    def openings(self, keys: Sequence[bytes]) -> dict[bytes, Floats]:
+        """The vector of each document's first passage, for those that have one."""
+        try:
+            table = self._tables.current()
+        except OSError:
+            return {}
+        held = [key for key in keys if key in table.whole]
+        rows = table.first_rows[[table.slots[key] for key in held]]
+        return dict(zip(held, table.vectors(rows), strict=True))
+
     def stop(self) -> None:
         """Makes a `fill` on another thread return after its batch."""
         self._filler.stopped.set()

@@ -87,6 +87,17 @@ class Meaning:
                 self._index = MeaningIndex(encoder, self._folder, self._catalog)
             return self._index
 
+    def index_at_hand(self, *, wait: bool) -> "MeaningIndex | None":
+        """Unless it may wait, only once the model has loaded. A process that stays then loads the
+        model for next time, and one that does not is spared that."""
+        if wait:
+            self.prepare()
+            return self.index()
+        if self._background:
+            self.warm()
+        encoder = self._encoder
+        return self.index() if encoder and encoder.loaded else None
+
     def warm(self) -> None:
         """Starts loading the model, if there is one, and returns."""
         encoder = self._ready_encoder()

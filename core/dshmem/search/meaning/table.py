@@ -38,6 +38,11 @@ class Table:
         scales = self.records["scale"]
         return np.where((scales > 0) & (scales < 1), scales, 0)
 
+    @cached_property
+    def first_rows(self) -> Places:
+        """By slot."""
+        return np.unique(self.slot_of_row, return_index=True)[1]
+
     def rows_of(self, key: bytes) -> Places:
         return np.flatnonzero(self.slot_of_row == self.slots.get(key, -1))
 

@@ -1,6 +1,8 @@
 """Pending requests, a JSON file each, so that they outlive a damaged ledger."""
 
+import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,6 +66,23 @@ class Queue:
             except DshmemError as error:
                 problems.append(Problem(str(self.file(request_id)), error))
         return QueueReading(sorted(requests, key=lambda request: request.created), problems)
+
+    def latest(self, count: int) -> list[Request]:
+        """The last to be written, less any that is damaged. Only those are read."""
+        ids = self.ids()
+        if len(ids) > count:
+            ids.sort(key=self._written_at)
+        requests: list[Request] = []
+        for request_id in ids[-count:]:
+            with suppress(DshmemError):
+                requests += filter(None, [self.get(request_id)])
+        return requests
+
+    def _written_at(self, request_id: str) -> int:
+        try:
+            return os.stat(f"{self.folder}/{request_id}.json").st_mtime_ns
+        except OSError:
+            return 0
 
     def put(self, request: Request) -> None:
         data = msgspec.json.encode({"format": FORMAT, "request": request})

@@ -159,6 +159,14 @@ class Audit:
         clause = "marks JOIN audit USING (seq) WHERE name = ? AND seq > ? ORDER BY seq"
         return self._select(clause, name, after)
 
+    def rejections(self, limit: int) -> list[AuditRow]:
+        """Those that a person made and has not taken back or forgotten, newest first."""
+        clause = (
+            "audit WHERE kind = ? AND outcome = ? AND undone = 0 AND detail != ''"
+            " ORDER BY seq DESC LIMIT ?"
+        )
+        return self._select(clause, AuditKind.REFUSED, Verdict.REJECTED, limit)
+
     def touching(self, path: str, limit: int) -> list[AuditRow]:
         clause = "changes JOIN audit USING (seq) WHERE path = ? ORDER BY seq DESC LIMIT ?"
         return self._select(clause, path, limit)

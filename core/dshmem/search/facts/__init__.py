@@ -1,0 +1,1 @@
+"""Reading short facts closely enough to tell a repeat from a correction."""

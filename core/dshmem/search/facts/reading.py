@@ -1,0 +1,162 @@
+"""Takes a fact apart into the things that a correction would change."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from dshmem.domain.text import fold
+from dshmem.search.facts.vocabulary import (
+    LONGEST_CHINESE,
+    LONGEST_ENGLISH,
+    Role,
+    Sense,
+    senses,
+    stem,
+)
+
+_HAN = "\u3400-\u9fff"
+_LETTER = rf"[^\W_{_HAN}]"
+_PIECE = re.compile(
+    rf"(?P<han>[{_HAN}])|(?P<negated>(?i:[a-z]+n['’]t))|(?P<number>\d+(?:[.:,]\d+)*)"
+    rf"|(?P<sign>[<>≤≥]=?|!=|(?<![\w-])--?[A-Za-z][\w-]*)|{_LETTER}+(?:[./_-]{_LETTER}+)*[+#]*"
+)
+_ENGLISH_NUMBERS = dict(
+    zip(
+        re.findall(
+            r"\w+",
+            """zero two three four five six seven eight nine ten eleven twelve fifteen twenty thirty
+            forty fifty sixty ninety hundred twice""",
+        ),
+        (0, *range(2, 13), 15, 20, 30, 40, 50, 60, 90, 100, 2),
+        strict=True,
+    )
+)
+_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
+_POWERS = {"十": 10, "百": 100, "千": 1000}
+_HAN_WEIGHT = 0.5  # most Chinese words have two characters
+
+
+class Term(NamedTuple):
+    sense: Sense
+    start: int
+    end: int
+    is_exact: bool = False  # a number or a name, which no rewording changes
+
+
+class Fact(NamedTuple):
+    terms: tuple[Term, ...]  # in order, filler included
+    weights: dict[str, float]  # of each idea that carries content
+    exact: frozenset[str]
+    choices: dict[str, list[str]]  # the ideas that it takes from each set of alternatives
+    negations: int
+    is_chinese: bool
+
+
+@lru_cache(4096)
+def read_fact(text: str) -> Fact:
+    pieces = list(_PIECE.finditer(text))
+    terms = _with_whole_words(list(_terms(pieces)), text)
+    weights: dict[str, float] = {}
+    choices: dict[str, list[str]] = {}
+    for term in terms:
+        idea, role, choice = term.sense
+        if role is Role.CONTENT and idea not in weights:
+            weights[idea] = _HAN_WEIGHT if len(idea) == 1 and not idea.isascii() else 1
+            if choice:
+                choices.setdefault(choice, []).append(idea)
+    return Fact(
+        terms,
+        weights,
+        frozenset(term.sense.idea for term in terms if term.is_exact),
+        choices,
+        sum(term.sense.role is Role.NEGATION for term in terms),
+        any(piece["han"] for piece in pieces),
+    )
+
+
+def in_english_terms(text: str) -> str:
+    """The model finds a Chinese fact nearer to its English twin once the listed words are alike."""
+    if text.isascii():
+        return text
+    parts, at = [], 0
+    for (idea, role, _), start, end, _ in read_fact(text).terms:
+        written = text[start:end]
+        if role is Role.CONTENT and idea.isascii() and len(written) > 1 and not written.isascii():
+            parts += [text[at:start], f" {idea} "]
+            at = end
+    return "".join(parts) + text[at:]
+
+
+def _terms(pieces: Sequence[re.Match[str]]) -> Iterator[Term]:
+    words = [piece[0] if piece["han"] else stem(fold(piece[0])) for piece in pieces]
+    at = 0
+    while at < len(pieces):
+        piece = pieces[at]
+        length, sense = _longest_known(words, at, is_chinese=bool(piece["han"]))
+        numerals = _count_numerals(words, at)
+        if numerals > length:
+            number = _chinese_number(words[at : at + numerals])
+            yield Term(Sense(str(number)), piece.start(), pieces[at + numerals - 1].end(), True)
+        elif sense:
+            yield Term(sense, piece.start(), pieces[at + length - 1].end())
+        else:
+            yield _unlisted(piece, words[at], is_first=at == 0)
+        at += max(numerals, length, 1)
+
+
+def _with_whole_words(terms: Sequence[Term], text: str) -> tuple[Term, ...]:
+    """A listed character beside an unlisted one is most likely half of some other word."""
+    unlisted = {
+        t.start for t in terms if t.sense == Sense(text[t.start]) and t.sense.idea >= "\u3400"
+    }
+    mended = []
+    for term in terms:
+        written = text[term.start : term.end]
+        is_lone = len(written) == 1 and not written.isascii() and not term.is_exact
+        if is_lone and term.sense.role is Role.CONTENT and {term.start - 1, term.end} & unlisted:
+            mended.append(term._replace(sense=Sense(written)))
+        else:
+            mended.append(term)
+    return tuple(mended)
+
+
+def _longest_known(words: Sequence[str], at: int, *, is_chinese: bool) -> tuple[int, Sense | None]:
+    known = senses()
+    joiner, longest = ("", LONGEST_CHINESE) if is_chinese else (" ", LONGEST_ENGLISH)
+    for length in range(min(longest, len(words) - at), 0, -1):
+        if sense := known.get(joiner.join(words[at : at + length])):
+            return length, sense
+    return 0, None
+
+
+def _count_numerals(words: Sequence[str], at: int) -> int:
+    end = at
+    while end < len(words) and (words[end] in _DIGITS or words[end] in _POWERS):
+        end += 1
+    return end - at
+
+
+def _chinese_number(numerals: Sequence[str]) -> int:
+    total = digits = 0
+    for numeral in numerals:
+        if numeral in _POWERS:
+            total, digits = total + (digits or 1) * _POWERS[numeral], 0
+        else:
+            digits = digits % 10**9 * 10 + _DIGITS[numeral]
+    return total + digits
+
+
+def _unlisted(piece: re.Match[str], stemmed: str, *, is_first: bool) -> Term:
+    written, folded = piece[0], fold(piece[0])
+    if piece["negated"]:
+        return Term(senses()["not"], *piece.span())
+    if piece["number"] or folded in _ENGLISH_NUMBERS:
+        number = str(_ENGLISH_NUMBERS.get(folded, folded))
+        return Term(Sense(number.replace(",", "").removesuffix(":00")), *piece.span(), True)
+    if piece["sign"]:
+        return Term(Sense(written), *piece.span(), True)
+    if not written.replace("-", "").isalpha():
+        return Term(Sense(folded), *piece.span(), True)
+    is_name = any(map(str.isupper, written[1:] if is_first else written))
+    return Term(Sense(stemmed), *piece.span(), is_name)

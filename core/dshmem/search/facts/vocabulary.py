@@ -1,0 +1,57 @@
+"""What a word stands for, whichever language it is in. `vocabulary.txt` says how it is laid out."""
+
+import threading
+from enum import Enum, auto
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+LONGEST_CHINESE = 4  # characters
+LONGEST_ENGLISH = 3  # words
+
+_stemmers = threading.local()
+
+
+class Role(Enum):
+    CONTENT = auto()
+    FILLER = auto()
+    NEGATION = auto()
+
+
+class Sense(NamedTuple):
+    idea: str
+    role: Role = Role.CONTENT
+    choice: str = ""  # shared by the ideas that take each other's place
+
+
+@lru_cache(8192)
+def stem(word: str) -> str:
+    if not hasattr(_stemmers, "english"):
+        import Stemmer
+
+        _stemmers.english = Stemmer.Stemmer("english")
+    stemmed: str = _stemmers.english.stemWord(word)
+    return stemmed
+
+
+@cache
+def senses() -> dict[str, Sense]:
+    """By Chinese word, or by English stems with spaces between."""
+    known: dict[str, Sense] = {}
+    for line in (files(__package__) / "vocabulary.txt").read_text(encoding="utf-8").splitlines():
+        if not line or line.startswith("#"):
+            continue
+        role = {"-": Role.FILLER, "!": Role.NEGATION}.get(line[0], Role.CONTENT)
+        ideas = [idea.split(", ") for idea in line.lstrip("-! ").split(" / ")]
+        choice = ideas[0][0] if len(ideas) > 1 else ""
+        for spellings in ideas:
+            for spelling in spellings:
+                key = " ".join(map(stem, spelling.split())) if spelling.isascii() else spelling
+                idea = key if role is Role.FILLER and not choice else spellings[0]
+                known.setdefault(key, Sense(idea, role, choice))
+    return known
+
+
+@cache
+def listed_ideas() -> frozenset[str]:
+    return frozenset(sense.idea for sense in senses().values())
