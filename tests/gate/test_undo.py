@@ -151,3 +151,11 @@ def test_undo_steps_past_a_collision_after_saying_so(auto):
     assert "next undo steps past" in dshmem("undo", ok=False)
     dshmem("undo")
     assert auto.texts == ["changed by the agent"]
+
+
+def test_an_unreviewed_line_is_looked_for_in_its_own_section(auto, memory):
+    for section in ("Removed", "Renamed"):
+        auto.core(section, "- the same line")
+    dshmem("remove", "Removed")
+    dshmem("edit", "Renamed", "--title", "New name")
+    assert [row.item for row in memory.unreviewed()] == ["Renamed"]
