@@ -159,3 +159,14 @@ def test_what_a_model_sends_for_nothing_is_nothing(auto, memory):
     assert [entry.tags for entry in memory.entries()] == [(), ("x",)]
     assert auto.call("memory", action="remove", match="null").status == "saved"
     assert [memory.call("memory_list", nothing).status for nothing in (None, "")] == ["ok", "ok"]
+
+
+def test_making_room_on_a_cut_page_does_not_count_as_reading_the_rest(auto, root):
+    page = "## Long\n" + "- x\n" * 745 + "## Cut\n- seen\n- never shown to the model\n"
+    (root / "MEMORY.md").write_text(page, encoding="utf-8")
+    assert "never shown" not in auto.step().block
+    auto.core("Long", "- x", "replace")
+    with fails("CONFLICT"):
+        auto.core("Cut", "- seen", "replace")
+    auto.call("memory_read", id="Cut")
+    assert auto.core("Cut", "- seen", "replace").status == "saved"
