@@ -22,7 +22,7 @@ from dshmem.domain.actor import Source
 from dshmem.domain.drafts import DraftKind, DraftSubject, EditorText
 from dshmem.domain.intent import Intent
 from dshmem.domain.items import Item
-from dshmem.domain.kinds import Layer, Scope, Track
+from dshmem.domain.kinds import Kind, Layer, Scope, Track
 from dshmem.domain.outcome import Outcome
 from dshmem.domain.records import Preset, describe_persona
 from dshmem.domain.steps import AddEntry, AddNote, AppendToSection, Step
@@ -104,6 +104,10 @@ def edit(reference: str, text: str | None, title: str | None, tags: tuple[str, .
     memory = open_memory()
     person = memory.as_person(Source.CLI)
     item = memory.item(reference)
+    if title is not None and item.kind is Kind.ENTRY:
+        raise click.UsageError("An entry has no title.")
+    if tags and item.kind is Kind.CORE:
+        raise click.UsageError("A section has no tags.")
     if text is None and title is None and not tags:
         _edit_outside(memory, person, item)
         return
