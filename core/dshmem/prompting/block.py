@@ -15,6 +15,9 @@ from dshmem.prompting.cut_page import cut_sections
 from dshmem.store.store import Store
 
 NEWEST_NOTES = 12
+# A fact's key is its kind, then its section's title or its note's path.
+SECTION_FACT = "core:"
+NOTE_FACT = "note:"
 
 
 def injected_page(store: Store) -> tuple[str, bool]:
@@ -39,16 +42,12 @@ def build_block(store: Store, place: Place, notes: list[NoteInfo]) -> Block:
         return Block({}, {})
     page, cut = injected_page(store)
     usage = {"used": contents.page().size, "limit": settings.core_budget}
-    core = [
-        say("model.core", **usage),
-        "<core>",
-        page,
-        "</core>",
-        *[say("model.core_cut", sections=", ".join(s.title for s in cut_sections(store)) or "-")]
-        * cut,
-    ]
+    core = [say("model.core", **usage), "<core>", page, "</core>"]
+    if cut:
+        titles_cut = ", ".join(section.title for section in cut_sections(store))
+        core.append(say("model.core_cut", sections=titles_cut or "-"))
     parts = {"heading": say("model.heading"), "core": "\n".join(core)}
-    facts = {f"core:{i.id}": Fact(i.where(say), i.text) for i in of_page(Page(page)) if i.text}
+    facts = {SECTION_FACT + i.id: Fact(i.where(say), i.text) for i in of_page(Page(page)) if i.text}
     visible = contents.entries(place)
     texts = texts_for_model(visible)
     for layer in Layer:
@@ -62,7 +61,7 @@ def build_block(store: Store, place: Place, notes: list[NoteInfo]) -> Block:
         parts["persona"] = f"{say('model.persona')}\n{style}"
         facts["persona"] = Fact(say("common.persona"), style)
     titles = {
-        f"note:{note.path}": Fact(say("common.notes"), note_line(note, say)) for note in notes
+        NOTE_FACT + note.path: Fact(say("common.notes"), note_line(note, say)) for note in notes
     }
     if titles:
         parts["notes"] = "\n".join([say("model.newest"), *(fact.text for fact in titles.values())])

@@ -10,7 +10,7 @@ from dshmem.domain.note_line import note_line
 from dshmem.domain.records import NoteInfo
 from dshmem.domain.sessions import BlockBasis, Fact, FrozenSession, SessionContext
 from dshmem.domain.text import indented
-from dshmem.prompting.block import build_block, newest_notes
+from dshmem.prompting.block import NOTE_FACT, SECTION_FACT, build_block, newest_notes
 from dshmem.store import marks
 from dshmem.store.store import Store
 
@@ -60,12 +60,14 @@ class Sessions:
     ) -> list[str]:
         now = dict(now)
         for note in notes:
-            if note.session not in ("", actor.session) and f"note:{note.path}" not in then:
-                del now[f"note:{note.path}"]
+            if note.session not in ("", actor.session) and NOTE_FACT + note.path not in then:
+                del now[NOTE_FACT + note.path]
         sees = self._store.contents.note_filter(actor.place)
         # A note that newer ones pushed off the list has not changed.
         for key in then.keys() - now.keys():
-            kept = self._store.copies.notes.at(key[5:]) if key.startswith("note:") else None
+            if not key.startswith(NOTE_FACT):
+                continue
+            kept = self._store.copies.notes.at(key.removeprefix(NOTE_FACT))
             if kept and sees(kept.place):
                 now[key] = Fact(then[key].where, note_line(kept, self._say))
         lines = []
@@ -74,7 +76,7 @@ class Sessions:
             if old == new:
                 continue
             removed, added = [old.text], [new.text]
-            if key.startswith("core:"):  # a section changes a line at a time
+            if key.startswith(SECTION_FACT):  # a section changes a line at a time
                 old_lines, new_lines = old.text.split("\n"), new.text.split("\n")
                 removed = [line for line in old_lines if line not in new_lines]
                 added = [line for line in new_lines if line not in old_lines]
