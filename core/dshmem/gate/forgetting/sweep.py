@@ -13,7 +13,7 @@ from dshmem.domain.forgetting import Trace, TraceKind
 from dshmem.domain.intent import Action
 from dshmem.domain.items import of_entry, of_page
 from dshmem.domain.kinds import Kind
-from dshmem.domain.page import PAGE
+from dshmem.domain.page import PAGE, same_title
 from dshmem.domain.records import Preset
 from dshmem.domain.request import Request
 from dshmem.domain.steps import RemoveSection, SetPersona, TextStep, overwritten_id
@@ -45,9 +45,10 @@ class Sweep:
             store.mirror.check([subject.path])
         self.family = lineage.family(subject) if isinstance(subject, Life) else []
         self.versions = [item for life in self.family for item in lineage.versions(life)]
-        # A title passes from one section to another, so sections are told by `_is_named` instead.
+        # A title passes from one section to another, so it is not among the ids.
         self._ids = {version.id for version in self.versions if version.kind is not Kind.CORE}
         self._ids |= {id_of(life.path) for life in self.family if life.path not in TOP_FILES}
+        self._titles = {version.id for version in self.versions if version.kind is Kind.CORE}
         seqs = {event.seq for life in self.family for event in lineage.events(life)}
         self._own_rows = list(map(store.audit.get, sorted(seqs)))
         self._request_ids = {row.request for row in self._own_rows}
@@ -71,10 +72,8 @@ class Sweep:
 
     def _is_named(self, reference: str | None, at_row: int | None = None) -> bool:
         """Whether an id or a section's title stands for the item, now or at an audit row."""
-        if reference and self._sections:
-            return reference in self._ids or (
-                self.lineage.page.titled(reference, at_row) in self._sections
-            )
+        if reference and any(same_title(reference, title) for title in self._titles):
+            return self.lineage.page.titled(reference, at_row) in self._sections
         return reference in self._ids
 
     def _is_about_it(self, request: Request, at_row: int | None = None) -> bool:
@@ -171,7 +170,7 @@ class Sweep:
                 draft.write(path, None)
         return Erasure(
             paths,
-            sorted(self._ids | {version.id for version in self.versions}),
+            sorted(self._ids | self._titles),
             page_edits,
             self._rewritten_rows(paths, page_edits),
             self._redaction(),
