@@ -280,3 +280,10 @@ def test_a_write_whose_text_has_gone_is_not_up_for_review(auto, memory, person):
     assert [row.text for row in memory.unreviewed()] == ["Stays"]
     person.undo()
     assert [row.text for row in memory.unreviewed()] == ["- line", "Stays"]
+
+
+def test_an_edit_that_would_make_a_note_unreadable_is_refused(auto, memory):
+    note = auto.note("Merging").data["id"]
+    conflict = "<<<<<<< HEAD\nmine\n=======\ntheirs\n>>>>>>> main"
+    assert "could not be read back" in dshmem("edit", note, "--text", conflict, ok=False)
+    assert (memory.read(note).text, memory.problems()) == ("Body.", [])

@@ -7,10 +7,9 @@ from msgspec.structs import replace
 
 from dshmem.domain.actor import Actor
 from dshmem.domain.audit import AuditKind, AuditRow, Verdict
-from dshmem.domain.files import Change, kind_of
+from dshmem.domain.files import Change
 from dshmem.domain.intent import Intent
 from dshmem.domain.items import Effect
-from dshmem.domain.kinds import Kind
 from dshmem.domain.limits import MAX_BATCH
 from dshmem.domain.steps import RestoreFile
 from dshmem.domain.usage import Usage
@@ -84,7 +83,7 @@ def make_plan(store: Store, intent: Intent, actor: Actor) -> Plan:
     plan = Plan(draft, intent)
     restored = {step.path for step in intent.steps if isinstance(step, RestoreFile)}
     for change in plan.changes:
-        if kind_of(change.path) is not Kind.NOTES and change.path not in restored:
+        if change.path not in restored:
             try:
                 parse_file(change.path, change.after)
             except DshmemError as error:
