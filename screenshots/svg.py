@@ -1,5 +1,6 @@
 """Terminal screens as SVG, still or moving."""
 
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
@@ -11,6 +12,10 @@ from textual.strip import Strip
 WIDTH, HEIGHT = 9, 19  # of a cell
 FONTS = "'DejaVu Sans Mono',Menlo,Consolas,'Noto Sans CJK SC','PingFang SC',monospace"
 
+_RUNS = re.compile(
+    "(?P<narrow>[!-~]+(?: [!-~]+)*)|(?P<wide>[\u4e00-\u9fff]+)|(?P<rule>─+)|(?P<post>│)|[^ ]"
+)
+
 
 class Frame(NamedTuple):
     lines: Sequence[Strip]
@@ -19,7 +24,7 @@ class Frame(NamedTuple):
 
 
 def _shapes(segment: Segment, x: int, behind: str) -> Iterator[str]:
-    """Each character is placed on its own, so that wide ones line up in any font."""
+    """Each run of one width is placed on its own, so that columns line up in any font."""
     style, width, text = segment.style, segment.cell_length * WIDTH, segment.text
     if not (style and style.bgcolor):
         return
@@ -28,18 +33,17 @@ def _shapes(segment: Segment, x: int, behind: str) -> Iterator[str]:
     ink, paper = (paper, ink) if style.reverse else (ink, paper)
     if paper != behind:
         yield f'<path d="M{x} 0h{width}v{HEIGHT}h-{width}z" fill="{paper}"/>'
-    drawn = [(x + cell_len(text[:at]) * WIDTH, c) for at, c in enumerate(text) if c != " "]
-    rules = [place for place, letter in drawn if letter == "─"]
-    if len(rules) > 1 and rules[-1] - rules[0] == (len(rules) - 1) * WIDTH:  # one stroke is shorter
-        yield f'<path d="M{rules[0]} 9.5h{len(rules) * WIDTH}" stroke="{ink}"/>'
-        drawn = [(place, letter) for place, letter in drawn if letter != "─"]
-    if drawn:
-        places = " ".join(str(place) for place, _ in drawn)
-        letters = escape("".join(letter for _, letter in drawn))
-        look = ' font-weight="bold"' * bool(style.bold) + ' font-style="italic"' * bool(
-            style.italic
-        )
-        yield f'<text x="{places}" y="14" fill="{ink}"{look}>{letters}</text>'
+    look = ' font-weight="bold"' * bool(style.bold) + ' font-style="italic"' * bool(style.italic)
+    for run in _RUNS.finditer(text):
+        left, length = x + cell_len(text[: run.start()]) * WIDTH, cell_len(run[0]) * WIDTH
+        if run["rule"]:
+            yield f'<path d="M{left} 9.5h{length}" stroke="{ink}"/>'
+        elif run["post"]:
+            yield f'<path d="M{left + 4.5} 0v{HEIGHT}" stroke="{ink}"/>'
+        else:
+            fit = f' textLength="{length}"' if run["narrow"] and len(run[0]) > 1 else ""
+            fit = ' letter-spacing="3"' if run["wide"] else fit
+            yield f'<text x="{left}" y="14" fill="{ink}"{look}{fit}>{escape(run[0])}</text>'
 
 
 def _line(strip: Strip, behind: str) -> str:
