@@ -25,6 +25,7 @@ PARTS = {
     "start": terminal.start,
     "typing": terminal.typing,
     "approval": terminal.approval,
+    "crowded": terminal.crowded,
     "idle": terminal.idle,
     "meaning": model.meaning,
     "memory": model.memory_use,

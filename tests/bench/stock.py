@@ -47,7 +47,7 @@ class Typing(App):
         self.show(event.value)
 
     def show(self, query):
-        results, hits = self.memory.search(query, 50), self.query_one(Hits)
+        results, hits = self.memory.search(query, 50, meaning=False), self.query_one(Hits)
         hits.titles, hits.virtual_size = (
             [hit.title for hit in results.hits],
             Size(40, results.total),

@@ -11,7 +11,7 @@ from dshmem import Memory
 from dshmem.domain.intent import Intent
 from dshmem.domain.steps import EditNote
 from tests.bench.timing import median, p95, report
-from tests.support.helpers import until
+from tests.support.helpers import Agent, until, write_note
 from tests.support.terminal import Terminal
 
 SIZE = (160, 45)
@@ -69,14 +69,14 @@ def _keys(tui, bench, expected):
 def typing(bench):
     with Memory(bench.home) as memory:
         typed = {query[:end] for query in bench.queries(25) for end in range(1, len(query) + 1)}
-        found = {text: memory.search(text, 1) for text in typed}
+        found = {text: memory.search(text, 1, meaning=False) for text in typed}
         expected = {text: (f" {r.total} of ", r.hits[0].title[:6]) for text, r in found.items()}
     with stock("typing") as tui:
         tui.expect(f" {bench.size} ")
         theirs = _keys(tui, bench, expected)
     with Terminal(size=SIZE) as tui:
         tui.expect(f" {bench.size} ")
-        tui.send("/")
+        tui.send("2/")
         quiet(tui, 0.5)
         ours = _keys(tui, bench, expected)
         tui.send("\r")
@@ -118,8 +118,60 @@ def approval(bench):
             started = time.perf_counter()
             tui.send("a")
             answer.append((returned.result() - started) * 1000)
-    report("request to its row on screen", median(appear), at_most=50)
+    report("request to its row on screen", median(appear), at_most=25)
     report("`a` to the tool's return", median(answer), at_most=50)
+
+
+def _key_times(tui, keys):
+    """From each key to the last byte that it brought within a tenth of a second."""
+    times = []
+    for key in keys:
+        quiet(tui, 0.5)
+        started, seen = time.perf_counter(), len(tui.chunks)
+        tui.send(key)
+        until(lambda seen=seen: len(tui.chunks) > seen)
+        quiet(tui)
+        first = tui.chunks[seen][0]
+        last = max(when for when, _ in tui.chunks[seen:] if when < first + 0.1)
+        times.append((last - started) * 1000)
+    return times
+
+
+def crowded(bench):
+    """A key with a full queue, and with a megabyte on show."""
+    bench.policy("ask")
+    with Memory(bench.home) as memory:
+        person = memory.as_person()
+        person.decide_all(memory.pending(), approve=False)
+        for number in range(500):
+            agent = Agent(memory, f"s{number % 25}", f"/bench/queue{number % 5}")
+            agent.note(f"Request {number}", f"Its text, number {number}.")
+        with Terminal(size=SIZE) as tui:
+            tui.expect("500 pending", "▶", f" {bench.size} ")
+            report("500 requests: down a row", median(_key_times(tui, "j" * 15)), at_most=30)
+            report(
+                "500 requests: reject, to the next card",
+                median(_key_times(tui, "r" * 15)),
+                at_most=30,
+            )
+            tui.send("/")
+            report(
+                "500 requests: a key of the filter", median(_key_times(tui, "request")), at_most=30
+            )
+        person.decide_all(memory.pending(), approve=False)
+        bodies = {"line": "words on one line " * 55_000, "note": "a short line here\n" * 55_000}
+        for name, body in bodies.items():
+            file = write_note(bench.root, "megabyte", "Megabyte", body, created="2099-01-01")
+            with Terminal(size=SIZE) as tui:
+                tui.expect("Megabyte")
+                tui.send("2")
+                tui.expect("╭─ Megabyte")
+                report(f"a 1 MB {name}: a page down", median(_key_times(tui, "J" * 9)), at_most=30)
+                onto = _key_times(tui, "jk" * 7)[1::2]
+                report(f"a 1 MB {name}: onto its row", median(onto), at_most=30)
+            file.unlink()
+        for number in range(3):
+            Agent(memory).note(f"Held {number} \x1b")
 
 
 def idle(bench):
@@ -141,7 +193,7 @@ def idle(bench):
             memory.as_person().apply(
                 Intent.of(EditNote(ids[number % 50], title=f"Change {number}."))
             )
-            if number in (999, total - 1):
+            if number in (999, (999 + total) // 2, total - 1):
                 tui.expect(f"Change {number}.", seconds=300)
                 sizes.append(process.memory_info().rss / 1e6)
         report(
@@ -150,3 +202,4 @@ def idle(bench):
             ("after the first 1,000", sizes[0]),
             unit="MB",
         )
+        report("of which in the second half of them", sizes[-1] - sizes[-2], unit="MB")

@@ -127,7 +127,7 @@ async def test_search_as_you_type_and_scroll(open_tui, root):
         await person.sees("100 of 40")
         assert ("部署", "match") in person.main.archive.list.current.below
         await person.press("enter", "G")
-        await person.sees("▸ Note 000", "Note 004")
+        await person.sees("▸ note Note 000", "Note 004")
         await person.press("escape", "slash", *"#eve")
         await person.sees("200 of 40")
         await person.press(*" and a query that is much longer than its box, to the END")

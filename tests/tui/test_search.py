@@ -75,7 +75,7 @@ class EmptyMirror(BaseHTTPRequestHandler):
 
 async def test_the_model_is_offered_once_and_a_failed_fetch_says_why(open_tui, memory, monkeypatch):
     async with open_tui() as person:
-        await person.sees("I downloads the model (219 MB)")
+        await person.sees("press I to download the model (219 MB)")
         await person.until(lambda: not memory.should_offer_model())
     with ThreadingHTTPServer(("127.0.0.1", 0), EmptyMirror) as mirror:
         threading.Thread(target=mirror.serve_forever, daemon=True).start()
@@ -95,8 +95,8 @@ async def test_the_model_is_offered_once_and_a_failed_fetch_says_why(open_tui, m
 async def test_memory_that_may_be_this_projects_is_pointed_out(open_tui, auto, memory, tmp_path):
     Agent(memory, workspace=tmp_path / "elsewhere/project").add("From before the move")
     async with open_tui() as person:
-        await person.sees("may be this project's. w shows it")
+        await person.sees("may be this project's: press w")
         await person.press("w")
         await person.pick("elsewhere", "m")
         await person.until(lambda: auto.texts == ["From before the move"])
-        await person.sees_no("w shows it")
+        await person.sees_no("press w")

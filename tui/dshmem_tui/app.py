@@ -1,5 +1,6 @@
 """The app shell: themes, the palette, and the person's presence."""
 
+import gc
 import time
 from collections.abc import Iterable
 from functools import partial
@@ -20,6 +21,7 @@ from dshmem_tui.commands import COMMANDS
 from dshmem_tui.keymap import Action
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import cause, t
+from dshmem_tui.lookout import Lookout
 from dshmem_tui.screens.main import MainScreen
 from dshmem_tui.widgets.painted import Ink
 
@@ -63,6 +65,7 @@ class MemoryApp(App[None]):
         super().__init__()
         self.memory, self.lanes = memory, Lanes(self)
         self.main = MainScreen(memory, self.lanes, place, lang, demo)
+        self._lookout = Lookout(memory.queue_folder, self._reload)
         for theme in _THEMES:
             self.register_theme(theme)
         preferred = memory.scratch.preferences().get("theme")
@@ -75,14 +78,25 @@ class MemoryApp(App[None]):
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, self._keep_theme)
-        self.call_after_refresh(lambda: self.lanes.start(self._follow_store()))
+        self.call_after_refresh(self._after_first_frame)
+
+    def _after_first_frame(self) -> None:
+        if not gc.isenabled():
+            gc.freeze()  # what exists by now lasts, and need never be looked over
+            gc.enable()
+        self.lanes.start(self._follow_store())
+
+    def _reload(self) -> None:
+        """Called from other threads."""
+        self.main.post_message(events.Callback(self.main.reload))
 
     async def _follow_store(self) -> None:
         main = self.main
 
         def changed() -> None:
             self._announce()
-            main.post_message(events.Callback(main.reload))
+            self._lookout.stir()
+            self._reload()
 
         def failed(error: DshmemError) -> None:
             complain = partial(self.lanes.complain, cause(error))
@@ -164,5 +178,6 @@ class MemoryApp(App[None]):
         yield SystemCommand(t("all_themes"), "", self.action_change_theme)
 
     def on_unmount(self) -> None:
+        self._lookout.stop()
         self.lanes.close()
         self.memory.close()

@@ -31,12 +31,9 @@ def main() -> None:
     os.environ.setdefault(
         "TEXTUAL_FPS", "250"
     )  # frames are drawn only on a change, but wait for a tick
-    # Imports make no garbage, and collecting over them is a tenth of the time to the first frame.
+    # Starting makes little garbage, so collecting waits: the app resumes it after its first frame.
     gc.disable()
     from dshmem_tui.app import MemoryApp
-
-    gc.freeze()
-    gc.enable()
 
     with ExitStack() as stack:
         try:

@@ -34,13 +34,18 @@ def layout_classes(size: Size) -> dict[str, bool]:
     return classes | {"-tiny": size.height < _TINY_BELOW_HEIGHT}
 
 
-def lines_kept_for_panes(size: Size, list_lines: int) -> int:
-    """What the lower pane may not take, when the active list has this many lines to show."""
+def lines_kept_for_panes(size: Size, rows: int | None) -> int:
+    """What the lower pane may not take, when the active list has this many rows.
+
+    None is for a list whose length changes with every key, and which must not jump with it.
+    """
     layout = layout_for(size)
     if size.height < _TINY_BELOW_HEIGHT:
         kept = _TINY_LIST_LINES
     elif layout is Layout.COLUMNS:
         kept = max(_LIST_LINES, size.height * 2 // 5)
+    elif rows is None:
+        kept = _LIST_LINES
     else:
-        kept = max(_TINY_LIST_LINES, min(_LIST_LINES, list_lines))
+        kept = max(_TINY_LIST_LINES, min(_LIST_LINES, rows + 1))
     return kept + _AROUND_LIST[layout]

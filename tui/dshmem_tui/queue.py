@@ -57,15 +57,14 @@ class QueueFilter(NamedTuple):
     text: str = ""
 
     def admits_request(self, request: Request) -> bool:
-        passes = {
-            Only.ALL: True,
-            Only.WAITING: request.waiting,
-            Only.FLAGGED: bool(request.flags),
-            Only.UNREVIEWED: False,
-        }
-        return passes[self.only] and self._admits(
-            group_of(request), request.target, request.summary
-        )
+        match self.only:
+            case Only.WAITING:
+                wanted = request.waiting
+            case Only.FLAGGED:
+                wanted = bool(request.flags)
+            case _:
+                wanted = self.only is Only.ALL
+        return wanted and self._admits(group_of(request), request.target, request.summary)
 
     def admits_write(self, row: AuditRow) -> bool:
         wanted = self.only in (Only.ALL, Only.UNREVIEWED)

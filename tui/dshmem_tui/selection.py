@@ -1,9 +1,10 @@
 """What a row of the main screen stands for, and what a key was pressed on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from dshmem.domain.audit import AuditRow
 from dshmem.domain.files import PERSONA, Problem
@@ -28,59 +29,48 @@ class PaneName(StrEnum):
     AUDIT = auto()
 
 
-@dataclass(frozen=True)
-class CorePage:
+class CorePage(Struct, frozen=True):
     usage: Usage
 
 
-@dataclass(frozen=True)
-class PageSection:
+class PageSection(Struct, frozen=True):
     item: Item
 
 
-@dataclass(frozen=True)
-class LayerHeading:
+class LayerHeading(Struct, frozen=True):
     layer: Layer
     usage: Usage
 
 
-@dataclass(frozen=True)
-class StoredEntry:
+class StoredEntry(Struct, frozen=True):
     entry: Entry
 
 
-@dataclass(frozen=True)
-class ReplyStyle:
+class ReplyStyle(Struct, frozen=True):
     persona: Persona
 
 
-@dataclass(frozen=True)
-class DamagedFile:
+class DamagedFile(Struct, frozen=True):
     problem: Problem
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     hit: Hit
 
 
-@dataclass(frozen=True)
-class PendingRequest:
+class PendingRequest(Struct, frozen=True):
     request: Request
 
 
-@dataclass(frozen=True)
-class NoRequest:
+class NoRequest(Struct, frozen=True):
     """Where the cursor rests above the unreviewed writes."""
 
 
-@dataclass(frozen=True)
-class UnreviewedWrite:
+class UnreviewedWrite(Struct, frozen=True):
     row: AuditRow
 
 
-@dataclass(frozen=True)
-class LoggedEvent:
+class LoggedEvent(Struct, frozen=True):
     row: AuditRow
 
 

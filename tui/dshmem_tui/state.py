@@ -8,7 +8,7 @@ from dshmem import Memory
 from dshmem.domain.audit import AuditRow
 from dshmem.domain.files import Problem
 from dshmem.domain.intent import Action
-from dshmem.domain.kinds import Target
+from dshmem.domain.kinds import Kind, Target
 from dshmem.domain.page import Page
 from dshmem.domain.place import Place
 from dshmem.domain.records import Entry, Persona
@@ -35,7 +35,7 @@ class State(NamedTuple):
     recalls: list[Happening]  # among the latest rows, newest first
     last_seq: int
     revision: object
-    changed: set[Hashable]  # ids of items and numbers of audit rows, since the state before
+    changed: set[Hashable]  # the keys of the items' rows and the log's, since the state before
 
     def same_core(self, other: "State") -> bool:
         shown = attrgetter("place", "settings", "page", "persona", "entries", "usages", "problems")
@@ -43,6 +43,10 @@ class State(NamedTuple):
 
     def same_archive(self, other: "State") -> bool:
         shown = attrgetter("revision", "place", "settings")
+        return bool(shown(self) == shown(other))
+
+    def same_queue(self, other: "State") -> bool:
+        shown = attrgetter("settings", "pending", "unreviewed", "sessions")
         return bool(shown(self) == shown(other))
 
     def same_log(self, other: "State") -> bool:
@@ -54,7 +58,8 @@ def read_state(memory: Memory, place: Place, after: int | None) -> State:
     recent = memory.audit(limit=_RECENT_ROWS, wait=False)
     news = [row for row in recent if after is not None and row.seq > after]
     changed: set[Hashable] = {row.seq for row in news}
-    changed |= {effect.item.id for row in news for effect in memory.effects(row.seq, 50)}
+    items = [effect.item for row in news for effect in memory.effects(row.seq, 50)]
+    changed |= {item.path if item.kind is Kind.NOTES else item.id for item in items}
     pending = memory.pending()
     askers = {request.actor.session: request.actor for request in pending}
     return State(

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from dshmem.domain import times
+from dshmem.domain.intent import Action
+from dshmem.domain.request import Request
 from dshmem.domain.stories import Happening, ItemStory, SessionStory
 from dshmem.domain.text import one_line
 from dshmem.rendering.stories import recall_reason, use_line, who_and_how
@@ -24,7 +26,8 @@ def _headline(change: Happening) -> Paragraph:
     named = change._replace(occasion=occasion._replace(session="", agent=writer))
     undone = f" ({t('undone')})" if row.undone else ""
     when = f"{times.local(row.ts, '%Y-%m-%d %H:%M')} "
-    what = f"{action_name(row.action)}{undone} "
+    action = "" if row.action == Action.EXTERNAL else action_name(row.action)
+    what = f"{action}{undone} ".lstrip()
     return Paragraph([(when, Ink.MUTED), (what, Ink.ACCENT), (who_and_how(named, say), Ink.MUTED)])
 
 
@@ -48,7 +51,7 @@ def gist_of(story: ItemStory) -> list[Paragraph]:
     for change in changes[:1] + changes[1:][-1:]:
         paragraphs += [_headline(change), *_indented(you_said(change.occasion, max_lines=1))]
     more = t("more_changes", count=len(changes)) if len(changes) > 1 else ""
-    return [*paragraphs, facts(use_line(story, say), more)]
+    return [*paragraphs, facts(f"{use_line(story, say)} {more}")]
 
 
 def whole_of(story: ItemStory) -> list[Paragraph]:
@@ -68,6 +71,13 @@ def recall_line(recall: Happening) -> str:
     return f"↩ {one_line(recall.row.text, 60)} ← {why}"
 
 
+def _waiting_line(request: Request) -> Paragraph:
+    action = (f"{action_name(request.intent.action)} ", Ink.ACCENT)
+    return Paragraph(
+        [action, (one_line(request.summary.lstrip("-* "), 150), Ink.PLAIN)], max_lines=1
+    )
+
+
 def session_paragraphs(story: SessionStory) -> list[Paragraph]:
     def listed(happenings: Sequence[Happening]) -> list[Paragraph]:
         paragraphs = []
@@ -83,7 +93,7 @@ def session_paragraphs(story: SessionStory) -> list[Paragraph]:
         "looked_up": listed(story.looked_up),
         "saved": listed(story.saved),
         "refused": listed(story.refused),
-        "waiting": [Paragraph([(one_line(one.summary, 150), Ink.PLAIN)]) for one in story.waiting],
+        "waiting": list(map(_waiting_line, story.waiting)),
     }
     paragraphs = []
     for name, part in parts.items():

@@ -61,7 +61,7 @@ class Memory(Access):
         self.home = find_home(home)
         super().__init__(Parts(self.home))
         store = self._store
-        self.root = store.root
+        self.root, self.queue_folder = store.root, store.queue.folder
         self.presence, self.scratch = Presence(store.presence), store.scratch
         self._watcher: Watcher | None = None
         self._closed = False

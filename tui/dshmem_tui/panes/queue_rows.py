@@ -37,6 +37,7 @@ def request_rows(
     scope_width = max(map(cell_len, scopes.values()))
     names = [project_name(group.workspace) for group in groups]
     name_width = min(shape.name_width, max([1, *map(cell_len, names)]))
+    actions = {action: action_name(action) for action in {one.intent.action for one in requests}}
     for project, (group, own) in zip(names, groups.items(), strict=True):
         if shape.headed:
             title = [
@@ -57,6 +58,10 @@ def request_rows(
             if not shape.headed:
                 name = (f" {in_cells(project, name_width)} ", Ink.MUTED if at else Ink.STRONG)
                 lead = [(_bracket(at, len(own)), Ink.MUTED), name, *lead]
+            lead += [
+                ("! " if request.flags else "", Ink.WARN),
+                (f"{actions[request.intent.action]} ", Ink.ACCENT),
+            ]
             yield _request_row(request, lead, shape)
 
 
@@ -68,11 +73,11 @@ def _bracket(at: int, count: int) -> str:
 
 
 def _request_row(request: Request, lead: list[StyledText], shape: Shape) -> ListRow[Subject]:
+    first_line, _, rest = request.summary.lstrip("-* ").partition("\n")
     spans = [
         *lead,
-        ("! " if request.flags else "", Ink.WARN),
-        (f"{action_name(request.intent.action)} ", Ink.ACCENT),
-        (request.summary.lstrip("-* "), Ink.PLAIN),
+        (first_line, Ink.PLAIN),
+        (f"  {rest}" if rest else "", Ink.MUTED),
     ]
     right: list[StyledText] = []
     if request.waiting:

@@ -106,7 +106,8 @@ class MainScreen(Screen[None]):
 
     def _tick(self) -> None:
         """Ages grow, and an agent that was killed stops waiting without telling anyone."""
-        if self.state and self.state.pending:
+        if self.state and (self.state.pending or self.state.unreviewed):
+            self.requests.show(self.state)
             self.reload()
 
     # Following the store
@@ -135,7 +136,8 @@ class MainScreen(Screen[None]):
         arrived = [request.id for request in state.pending if request.id not in known]
         card_showing = self.active is self.requests.list and self.selection.detail.review
         self._mark_fresh([*state.changed, *arrived] if before else [])
-        self.requests.show(state)
+        if not before or not state.same_queue(before):
+            self.requests.show(state)
         if not before or len(before.pending) != len(state.pending):
             self.post_message(self.PendingCountChanged(len(state.pending)))
         if arrived and before:
@@ -224,7 +226,8 @@ class MainScreen(Screen[None]):
     def _detail_shown(self) -> None:
         self.update_frame()
         size = self.app.size
-        kept = lines_kept_for_panes(size, self.active.lines + 1)
+        searched = self.active is self.archive.list
+        kept = lines_kept_for_panes(size, None if searched else self.active.total)
         self.detail.fit(size.height - self.frame.height(size.width) - kept)
 
     def update_frame(self) -> None:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum, auto
-from typing import ClassVar
+from functools import cache, cached_property, lru_cache
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
+from textual.markup import parse_style
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -15,7 +16,7 @@ from dshmem.domain.text import visible
 
 
 class Ink(StrEnum):
-    """What text means. painted.tcss gives each its look."""
+    """What text means. `_LOOKS` gives each its look."""
 
     PLAIN = auto()
     MUTED = auto()
@@ -34,13 +35,36 @@ class Ink(StrEnum):
     HEADING = auto()
 
 
+# Not component classes in a style sheet: Textual matches each of those anew, for every widget,
+# whenever a class changes above it, which was a third of the time to the first frame.
+_LOOKS = {
+    Ink.PLAIN: "$foreground",
+    Ink.MUTED: "$foreground 58%",
+    Ink.STRONG: "$foreground bold",
+    Ink.ACCENT: "$text-primary",
+    Ink.GOOD: "$text-success",
+    Ink.BAD: "$text-error",
+    Ink.WARN: "$text-warning bold",
+    Ink.MATCH: "bold underline $text-warning on $warning 22%",
+    Ink.ADDED: "bold underline $text-success on $success 25%",
+    Ink.REMOVED: "bold underline $text-error on $error 25%",
+    Ink.BADGE: "$text-warning bold reverse",
+    Ink.CURSOR: "on $primary 25%",
+    Ink.EMPHASIS: "$foreground italic",
+    Ink.CODE: "$text-primary on $foreground 8%",
+    Ink.HEADING: "$text-primary bold",
+}
+
+_VARIABLE = re.compile(r"\$([\w-]+)")
+_parsed = cache(parse_style)
+
 StyledText = tuple[str, Ink]
 StyledLine = Sequence[StyledText]
 
 _SLICE = 2000
 _WIDE = "\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 # A line may break after a space or a CJK character, but not before closing punctuation.
-_UNBROKEN = re.compile(rf"[{_WIDE}][，。、；：！？）」』”]* *|[^ {_WIDE}]+[，。、；：！？）]* *| +")
+_UNBROKEN = rf"[{_WIDE}][，。、；：！？）」』”]* *|[^ {_WIDE}]+[，。、；：！？）]* *| +"
 
 
 def printable(text: str) -> str:
@@ -59,6 +83,7 @@ def width_of(spans: StyledLine) -> int:
     return sum(cell_len(printable(text)) for text, _ in spans)
 
 
+@lru_cache(256)
 def in_cells(text: str, width: int) -> str:
     """Cut or padded to exactly this width."""
     shown = printable(text[: width + 1])
@@ -89,7 +114,7 @@ def wrapped(spans: StyledLine, width: int) -> Iterator[list[StyledText]]:
             line.append((shown, style))
             used += size
             continue
-        for word in (found[0] for found in _UNBROKEN.finditer(shown)):
+        for word in (found[0] for found in re.finditer(_UNBROKEN, shown)):
             for piece in chop_cells(word, width) if cell_len(word.rstrip()) > width else [word]:
                 if used and used + cell_len(piece.rstrip()) > width:
                     yield line
@@ -100,8 +125,15 @@ def wrapped(spans: StyledLine, width: int) -> Iterator[list[StyledText]]:
 
 
 class Painted(Widget):
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"paint--{style}" for style in Ink}
     ALLOW_SELECT = False
+
+    @cached_property
+    def _inks(self) -> dict[tuple[Ink, bool], Style]:
+        return {}
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._inks.clear()
 
     @property
     def line_width(self) -> int:
@@ -110,7 +142,6 @@ class Painted(Widget):
     def paint(self, spans: StyledLine, right: StyledLine = (), *, lit: bool = False) -> Strip:
         """One line of the widget's width. `right` is set flush right, if there is room for it."""
         width = self.line_width
-        back = Style(bgcolor=self._style(Ink.CURSOR).bgcolor) if lit else None
         right = right if width_of(right) <= width // 2 else ()
         room, segments = width - width_of(right), []
         for text, style in spans:
@@ -118,11 +149,16 @@ class Painted(Widget):
             if cell_len(shown) > room:
                 shown = set_cell_size(shown, max(room - 1, 0)) + "…" * bool(room)
             room -= cell_len(shown)
-            segments.append(Segment(shown, self._style(style, back)))
-        segments.append(Segment(" " * room, self._style(Ink.PLAIN, back)))
-        segments += [Segment(printable(text), self._style(style, back)) for text, style in right]
+            segments.append(Segment(shown, self._style(style, lit)))
+        segments.append(Segment(" " * room, self._style(Ink.PLAIN, lit)))
+        segments += [Segment(printable(text), self._style(style, lit)) for text, style in right]
         return Strip(filter(None, segments), width).simplify()
 
-    def _style(self, name: Ink, back: Style | None = None) -> Style:
-        style = self.get_component_rich_style(f"paint--{name}")
-        return style + back if back and name != Ink.MATCH else style
+    def _style(self, ink: Ink, lit: bool) -> Style:
+        if (ink, lit) not in self._inks:
+            style, variables = self.visual_style, self.app.theme_variables
+            for layer in (Ink.CURSOR, ink) if lit else (ink,):
+                look = _VARIABLE.sub(lambda name: variables[name[1]], _LOOKS[layer])
+                style += _parsed(look)
+            self._inks[ink, lit] = style.rich_style
+        return self._inks[ink, lit]

@@ -56,10 +56,6 @@ class RowList(ScrollingLines, Generic[T]):
     def top(self) -> int:
         return self.scroll_offset.y // self._row_height
 
-    @property
-    def lines(self) -> int:
-        return self.total * (2 if self._tall else 1)
-
     def set_rows(
         self, rows: Sequence[ListRow[T]], *, more: bool = False, at: Hashable = None
     ) -> None:
