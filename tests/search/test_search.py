@@ -137,7 +137,7 @@ def reference_scores(notes, query):
         words = f" {re.sub('[^a-z]', ' ', text)} "
         match query.reach(term):
             case Reach.WHOLE_WORD:
-                return words.count(f" {term} ")
+                return f" {term} " in words
             case Reach.WORD_START:
                 return words.count(f" {term}")
         return text.count(term)

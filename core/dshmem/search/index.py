@@ -1,10 +1,11 @@
 """Every item's folded text in memory, oldest first, and the points that a term earns in each."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property, reduce
 from itertools import accumulate, compress, repeat
-from operator import and_, itemgetter
+from operator import and_, itemgetter, ne
 from typing import Any, NamedTuple
 
 from stringzilla import Str, contains, count
@@ -19,8 +20,7 @@ PHRASE_POINTS = 2
 _CAPPED = bytes(min(number, BODY_POINTS) for number in range(256))
 _CACHED_TERMS = 128
 _CACHED_COLUMNS = 16
-_LETTERS_OR_SPACE = bytes(byte if b"a" <= bytes([byte]) <= b"z" else 32 for byte in range(256))
-_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+_ONCE = bytes([0] + [1] * 255)
 
 
 class IndexRow(NamedTuple):
@@ -34,69 +34,30 @@ class IndexRow(NamedTuple):
     home: Hashable  # whatever decides who sees it; many rows share one
 
 
-class _Texts:
-    """A title, tags and a body for each item."""
-
-    def __init__(self, titles: list[bytes], tags: list[bytes], bodies: list[bytes]) -> None:
-        self.titles, self.tags, self.bodies = titles, tags, bodies
-
-    @property
-    def columns(self) -> tuple[list[bytes], ...]:
-        return self.titles, self.tags, self.bodies
-
-    @cached_property
-    def every_tag(self) -> bytes:
-        return b"".join(self.tags)
-
-    @cached_property
-    def _every_title(self) -> Str:
-        return Str(b"\n".join(self.titles))
-
-    def points(self, needle: bytes) -> bytes:
-        try:
-            in_body = bytearray(map(count, self.bodies, repeat(needle))).translate(_CAPPED)
-        except ValueError:  # some count does not fit a byte
-            counts = map(count, self.bodies, repeat(needle))
-            in_body = bytearray(map(min, counts, repeat(BODY_POINTS)))
-        points = int.from_bytes(in_body) + TITLE_POINTS * int.from_bytes(self._in_title(needle))
-        if contains(self.every_tag, needle):
-            points += TAG_POINTS * int.from_bytes(_holders(self.tags, needle))
-        return points.to_bytes(len(in_body))
-
-    def _in_title(self, needle: bytes) -> bytes:
-        """Few titles hold a term, so this finds the matches and counts the lines between them."""
-        found = bytearray(len(self.titles))
-        *between, _ = self._every_title.split(needle)
-        for at in accumulate(map(count, between, repeat(b"\n"))):
-            found[at] = 1
-        return bytes(found)
-
-
-def _latin_words(text: bytes) -> bytes:
-    """With a space on both sides of each, so that a word's start or end is a plain substring."""
-    return b" %b " % text.translate(_LETTERS_OR_SPACE, _CONTINUATION_BYTES)
-
-
 class Index:
     def __init__(self, rows: Iterable[Sequence[Any]] = ()) -> None:
         ordered = sorted(rows, key=itemgetter(0, 1))
-        created, keys, titles, tags, bodies, homes = (
-            list(map(itemgetter(field), ordered)) for field in range(len(IndexRow._fields))
-        )
-        self.keys: list[str] = keys
-        self._created: list[int] = created
+        self.keys: list[str] = [row[1] for row in ordered]
+        self._created: list[int] = [row[0] for row in ordered]
+        self._titles: list[bytes] = [row[2] for row in ordered]
+        self._tags: list[bytes] = [row[3] for row in ordered]
+        self._bodies: list[bytes] = [row[4] for row in ordered]
         self._home_set: dict[Hashable, Hashable] = {}
-        self._homes: list[Hashable] = list(map(self._home_set.setdefault, homes, homes))
-        self._texts = _Texts(titles, tags, bodies)
-        self._words: _Texts | None = None  # made when first needed
+        self._homes = [self._home_set.setdefault(row[5], row[5]) for row in ordered]
         self._points: dict[tuple[str, Reach], bytes] = {}
         self._columns: dict[frozenset[Hashable], bytes] = {}
 
     def update(self, key: str, rows: Iterable[Sequence[Any]]) -> None:
         """Drop an item, and put in what it has become, if anything."""
         self.keys = list(self.keys)  # a ranking that is on screen keeps the list that it had
-        columns: list[list[Any]] = [self._created, self.keys, *self._texts.columns, self._homes]
-        columns += self._words.columns if self._words else ()
+        columns: tuple[list[Any], ...] = (
+            self._created,
+            self.keys,
+            self._titles,
+            self._tags,
+            self._bodies,
+            self._homes,
+        )
         if key in self.keys:
             at = self.keys.index(key)
             for column in columns:
@@ -108,13 +69,20 @@ class Index:
                 key=lambda place: (self._created[place], self.keys[place]),
             )
             self._home_set.setdefault(row.home, row.home)
-            words = map(_latin_words, (row.title, row.tags, row.body))
-            for column, value in zip(columns, [*row, *words], strict=False):
+            for column, value in zip(columns, row, strict=True):
                 column.insert(at, value)
-        self._texts = _Texts(*self._texts.columns)
-        self._words = self._words and _Texts(*self._words.columns)
+        for joined in ("_every_tag", "_every_title"):
+            vars(self).pop(joined, None)
         self._columns.clear()
         self.forget_terms()
+
+    @cached_property
+    def _every_tag(self) -> bytes:
+        return b"".join(self._tags)
+
+    @cached_property
+    def _every_title(self) -> Str:
+        return Str(b"\n".join(self._titles))
 
     def column(self, wanted: Callable[[Hashable], bool]) -> bytes:
         """A byte for each item, which says whether its home is wanted."""
@@ -131,7 +99,7 @@ class Index:
     def tag_pattern(self, word: str) -> str | None:
         """The whole tag if there is one, or else any tag that starts so."""
         for pattern in (f"\n{word}\n", f"\n{word}"):
-            if contains(self._texts.every_tag, pattern.encode()):
+            if contains(self._every_tag, pattern.encode()):
                 return pattern
         return None
 
@@ -142,7 +110,7 @@ class Index:
         literal = points_for(query.literal) if query.literal else None
         terms = [points_for(term) for term in query.terms if term != query.literal]
         phrase = self._phrase_points(query.phrase, terms) if query.phrase else None
-        tagged = [_holders(self._texts.tags, pattern.encode()) for pattern in query.tags]
+        tagged = [_holders(self._tags, pattern.encode()) for pattern in query.tags]
         return Ranking(len(self.keys), literal, terms, phrase, [*filters, *tagged])
 
     def _points_for(self, term: str, reach: Reach) -> bytes:
@@ -155,18 +123,29 @@ class Index:
         return points
 
     def _count(self, term: str, reach: Reach) -> bytes:
-        if reach is Reach.ANYWHERE:
-            return self._texts.points(term.encode())
-        if self._words is None:
-            self._words = _Texts(*(list(map(_latin_words, texts)) for texts in self._texts.columns))
-        return self._words.points(f" {term}{' ' * (reach is Reach.WHOLE_WORD)}".encode())
+        needle = term.encode()
+        in_body = _narrowed(_counts(self._bodies, needle), self._bodies, needle, reach)
+        in_title = _narrowed(self._in_title(needle), self._titles, needle, reach)
+        points = int.from_bytes(in_body) + TITLE_POINTS * int.from_bytes(in_title.translate(_ONCE))
+        if contains(self._every_tag, needle):
+            in_tags = _narrowed(_holders(self._tags, needle), self._tags, needle, reach)
+            points += TAG_POINTS * int.from_bytes(in_tags.translate(_ONCE))
+        return points.to_bytes(len(in_body))
+
+    def _in_title(self, needle: bytes) -> bytes:
+        """Few titles hold a term, so this finds the matches and counts the lines between them."""
+        found = bytearray(len(self.keys))
+        *between, _ = self._every_title.split(needle)
+        for at in accumulate(map(count, between, repeat(b"\n"))):
+            found[at] = 1
+        return bytes(found)
 
     def _phrase_points(self, phrase: str, terms: list[bytes]) -> bytes:
         """Only items that hold every term can hold the phrase."""
         size, needle = len(self.keys), phrase.encode()
         points = bytearray(size)
         candidates = list(compress(places(size), reduce(and_, map(mask, terms)).to_bytes(size)))
-        for column in (self._texts.bodies, self._texts.titles):
+        for column in (self._bodies, self._titles):
             found = map(contains, map(column.__getitem__, candidates), repeat(needle))
             for at in compress(candidates, found):
                 points[at] = PHRASE_POINTS
@@ -175,3 +154,31 @@ class Index:
 
 def _holders(texts: list[bytes], needle: bytes) -> bytes:
     return bytes(map(contains, texts, repeat(needle)))
+
+
+def _counts(texts: list[bytes], needle: bytes) -> bytes:
+    try:
+        return bytes(map(count, texts, repeat(needle))).translate(_CAPPED)
+    except ValueError:  # some count does not fit a byte
+        return bytes(map(min, map(count, texts, repeat(needle)), repeat(BODY_POINTS)))
+
+
+def _narrowed(anywhere: bytes, texts: list[bytes], needle: bytes, reach: Reach) -> bytes:
+    """From the counts of a substring, those within its reach. A whole word counts only once.
+
+    Most words follow a space, which is quick to look for. The slow pattern decides the rest.
+    """
+    if reach is Reach.ANYWHERE:
+        return anywhere
+    holders = list(compress(places(len(texts)), anywhere))
+    held = list(map(texts.__getitem__, holders))
+    counts, at_start = anywhere, b"%b(?<![a-z]%b)" % (needle, needle)
+    if reach is Reach.WHOLE_WORD:
+        counts, pattern = anywhere.translate(_ONCE), re.compile(at_start + b"(?![a-z])")
+        plain, most = _holders(held, b" %b " % needle), 1
+    else:
+        pattern, plain, most = re.compile(at_start), _counts(held, b" " + needle), BODY_POINTS
+    narrowed = bytearray(counts)
+    for at in compress(holders, map(ne, plain, counts.replace(b"\0", b""))):
+        narrowed[at] = min(len(pattern.findall(texts[at])), most)
+    return bytes(narrowed)
