@@ -91,5 +91,6 @@ def memory_use(bench):
             peak = max(peak, _megabytes(process))
         report("memory of the TUI and the model, in use", peak, at_most=350, unit="MB")
         psutil.wait_procs(process.children(), 2 * IDLE_SECONDS)
+        time.sleep(10)  # the vectors go a few seconds after the model
         report("memory of the TUI, idle again", _megabytes(process), at_most=120, unit="MB")
     (bench.root / "notes/just-now.md").unlink()

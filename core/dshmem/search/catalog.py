@@ -17,6 +17,7 @@ from dshmem.store.ledger.note_table import folded_fields, project_in
 from dshmem.store.store import Store
 from dshmem.system.identity import is_visible
 
+_LISTED_AT_ONCE = 500  # Python keeps the memory of many small objects after they are gone
 _NEWEST = 2**62  # sections carry no date, and are few enough to go first
 
 
@@ -130,7 +131,10 @@ class Catalog:
             if self._listings is None:
                 keys, listed = self.index.keys, self._listed
                 unlisted = [key for key in keys if key not in listed]
-                listed |= {listing.id: listing for listing in self._note_listings(unlisted)}
+                for start in range(0, len(unlisted), _LISTED_AT_ONCE):
+                    paths = unlisted[start : start + _LISTED_AT_ONCE]
+                    for listing in self._note_listings(paths):
+                        listed[listing.id] = listing
                 for key in self.short_items.keys() & unlisted:
                     listed[key] = self.short_items[key].document.listing
                 # A note that went a moment ago keeps its place until the next catching up.

@@ -19,9 +19,9 @@ from dshmem.store.formats.notes import body_of
 from dshmem.store.ledger.note_table import NoteTable
 
 if TYPE_CHECKING:
-    from dshmem.search.meaning.nearness import Nearness
+    from dshmem.search.meaning.nearness import Winners
 
-_TELLING_COSINE = 0.6
+_ON_THE_SUBJECT = 0.15  # as a score of nearness
 
 
 class Scene(NamedTuple):
@@ -32,7 +32,7 @@ class Scene(NamedTuple):
     short_items: Mapping[str, ShortItem]
     notes: NoteTable
     searched: int
-    nearness: "Nearness | None" = None
+    winners: "Winners | None" = None
 
 
 class Hit:
@@ -64,13 +64,13 @@ class Hit:
     @cached_property
     def snippet(self) -> str:
         """The passage nearest in meaning, unless the words that matched are a better guide."""
-        nearness, needles = self._scene.nearness, self.query.needles
-        match = nearness.match(self._ranked.place) if nearness else None
-        if match and match.span.end and not self._ranked.literal:
-            passage, lead = self.text[slice(*match.span)], "…" * bool(match.span.start)
+        winners, needles = self._scene.winners, self.query.needles
+        row = winners.row(self._ranked.place) if winners and not self._ranked.literal else None
+        if winners and row is not None and (span := winners.span(row)):
+            passage, lead = self.text[slice(*span)], "…" * bool(span.start)
             if any(map(fold(passage).__contains__, needles)):
                 return lead + snippet(passage, needles, len(passage)).removeprefix(lead)
-            if self.by_meaning or match.cosine >= _TELLING_COSINE:
+            if self.by_meaning or winners.scores[row] >= _ON_THE_SUBJECT:
                 return lead + one_line(passage)
         return snippet(self.text, needles)
 
@@ -88,7 +88,7 @@ class Results:
     ) -> None:
         self._scene, self._own, self._others = scene, own, others
         self.query, self.searched = scene.query, scene.searched
-        self.used_meaning = scene.nearness is not None
+        self.used_meaning = scene.winners is not None
         self.total = own.total + (others.total if others else 0)
         self.elsewhere = elsewhere  # matches in other projects, which were left out
         self.hits = self.page(0, limit)

@@ -58,7 +58,7 @@ class Retrieval:
         if answer and (nearness := answer()):
             from dshmem.search.fused_order import fused_orders
 
-            scene = scene._replace(nearness=nearness)
+            scene = scene._replace(winners=nearness.winners)
             own, others = fused_orders(ranking, nearness, seen)
         else:
             own, others = ranking.split(seen) if seen is not None else (ranking, None)

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from dshmem.search.meaning.documents import Document
 from dshmem.search.meaning.filling import erase_all_but
 from dshmem.search.meaning.passages import PASSAGE_BYTES, passages, spans
-from dshmem.search.meaning.vector_file import Position, VectorFile
+from dshmem.search.meaning.table import TableReader
+from dshmem.search.meaning.vector_file import VectorFile
 from tests.support.helpers import until
 
 CAT = Document("cat", "Pets", "The cat sleeps on the sofa all afternoon.")
@@ -26,7 +27,7 @@ def numbered(count):
 
 
 def records(folder):
-    return VectorFile(folder).read(Position())[1]
+    return TableReader(VectorFile(folder)).current().records
 
 
 def keys_on_disk(folder, documents):

@@ -23,6 +23,8 @@ IDLE_SECONDS = 120.0
 REPLY_HEADER = struct.Struct("<QI")  # the request's number, and how many bytes follow
 LOADED = 0  # the number of the reply that the child sends unasked
 
+# numpy's threads would only spin, and a heap for each thread keeps 7 MB more with glibc.
+_FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
 _RETRY_SECONDS = 30.0  # after a child failed
 _ANSWER_SECONDS = 1.0  # a loaded model takes milliseconds, unless the machine is swamped
 
@@ -43,7 +45,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # numpy's threads would only spin
+            env=os.environ | _FRUGAL,
         )
         self.loaded: Future[bytes | None] = Future()
         self.ended = threading.Event()
@@ -103,6 +105,11 @@ class Encoder:
         self._child: _Child | None = None
         self._used_at = 0.0
         self._closed = False
+
+    @property
+    def running(self) -> bool:
+        child = self._child
+        return child is not None and not child.ended.is_set()
 
     @property
     def loaded(self) -> bool:

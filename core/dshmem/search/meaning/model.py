@@ -9,8 +9,6 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from dshmem.domain.outcome import Progress
-from dshmem.domain.text import truth
 from dshmem.errors import Code, DshmemError
 
 
@@ -39,6 +37,14 @@ EDITION = f"granite-107m-{REVISION[:8]}"
 MANIFEST = "manifest.json"
 NO_MODEL = "none"
 
+# Like `-m`, but without dshmem/__init__.py, whose imports cost a child 12 MB and 70 ms.
+_RUN_MODULE = """
+import runpy, sys, types
+sys.modules["dshmem"] = types.ModuleType("dshmem")
+sys.modules["dshmem"].__path__ = [sys.argv[2]]
+runpy.run_module(sys.argv[3], run_name="__main__")
+"""
+
 
 class ModelState(StrEnum):
     READY = "ready"
@@ -55,7 +61,7 @@ class Model(NamedTuple):
     @classmethod
     def from_setting(cls, setting: str = "", home: Path = Path()) -> "Model":
         """A folder (from `home`, if relative), `none`, or empty for the user's cache folder."""
-        if setting.strip().lower() == NO_MODEL or truth(setting) is False:
+        if setting.strip().lower() in (NO_MODEL, "off", "false"):
             return cls(None)
         if setting:
             return cls((home / os.path.expanduser(setting)).absolute())
@@ -95,7 +101,7 @@ class Model(NamedTuple):
         except (OSError, ValueError, TypeError):
             return False
 
-    def fetch(self, progress: Progress = lambda done, total: None) -> None:
+    def fetch(self, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
         """Download and convert the model, unless it is there and whole.
 
         A child process does it, because converting takes a gigabyte that Python would not hand
@@ -145,4 +151,5 @@ def describe(path: Path) -> Source:
 
 def module_command(name: str, folder: Path) -> list[str]:
     """`-P` keeps the working directory, which is someone's project, off the import path."""
-    return [sys.executable, "-P", "-m", f"{__package__}.{name}", str(folder)]
+    package = str(Path(__file__).parents[2])
+    return [sys.executable, "-P", "-c", _RUN_MODULE, str(folder), package, f"{__package__}.{name}"]

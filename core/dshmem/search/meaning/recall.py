@@ -107,10 +107,10 @@ def _by_meaning(nearness: Nearness, word_counts: Floats, allowed: Flags) -> list
     )
     candidates = []
     for place in _best(scores, _CANDIDATES):
-        if not usable[place] or (match := nearness.match(place)) is None:
+        if not usable[place] or (row := nearness.winners.row(place)) is None:
             continue
-        evidence = float(scores[place]) + _COSINE_WEIGHT * match.cosine - by_chance
-        passage = match.span if match.span.end else None
+        evidence = float(scores[place]) + _COSINE_WEIGHT * nearness.cosine(row) - by_chance
+        passage = nearness.winners.span(row)
         if passage is None and layout.passage_counts[place] > 1:
             ground = Ground.HINTS
         else:

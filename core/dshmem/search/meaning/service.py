@@ -51,6 +51,7 @@ class Meaning:
 
     def fetch(self, progress: Progress) -> None:
         self.model.fetch(progress)
+        self._prepared_for = None
         self.wake()
 
     def embed(self, progress: Progress) -> int:
@@ -128,7 +129,7 @@ class Meaning:
         if self._background and wait is None:
             wait = 0
         if wait == 0 and self._background and self._index is None:
-            self.wake()  # which imports numpy on that thread, and announces it
+            self.wake()  # that thread reads the vectors, and says when it has
             return None
         index = self.index()
         return index.ask(text, wait) if index else None
@@ -154,11 +155,17 @@ class Meaning:
             self._wanted.wait(_LOOK_SECONDS)
 
     def _fill(self) -> None:
+        """The vectors are held only while there is something to embed, or the model is in use."""
+        revision, encoder = self._store.copies.revision(), self._encoder
+        if revision == self._prepared_for and not (encoder and encoder.running):
+            self._index = None
+            return
         is_new = self._index is None
         if index := self.index():
             missing = index.count_missing()
             index.fill()
-            if is_new or index.count_missing() < missing:
+            self._prepared_for = revision
+            if index.count_missing() < missing or (is_new and encoder and encoder.loaded):
                 self._announce()
 
     def close(self) -> None:
@@ -170,7 +177,8 @@ class Meaning:
 
     def _release(self) -> None:
         with self._guard:
-            index, encoder, self._index, self._encoder = self._index, self._encoder, None, None
+            index, encoder = self._index, self._encoder
+            self._index = self._encoder = self._prepared_for = None
         if index:
             index.stop()
         if encoder:

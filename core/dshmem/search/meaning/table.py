@@ -2,6 +2,7 @@
 
 import threading
 from functools import cached_property
+from itertools import compress
 
 import numkong
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from dshmem.search.meaning.arrays import Floats, Places, Records
 from dshmem.search.meaning.vector_file import RECORD, Position, VectorFile
 
+_KEYS_AT_ONCE = 1000  # Python keeps the memory of many small objects after they are gone
 _SAMPLED_ROWS = 512
 _FEW_ROWS = 20
 
@@ -19,17 +21,22 @@ class Table:
     def __init__(
         self, position: Position, records: Records, earlier: "Table | None" = None
     ) -> None:
-        self.position = position
+        """`earlier` is a table of the first of these records."""
+        self.position, self.records = position, records
+        new = records[len(earlier.records) :] if earlier else records
         self.slots: dict[bytes, int] = dict(earlier.slots) if earlier else {}
-        keys = records["key"]
-        slots = [self.slots.setdefault(key, len(self.slots)) for key in keys.tolist()]
-        self.slot_of_row: Places = np.array(slots, np.intp)
-        self.whole: set[bytes] = set(keys[records["is_last"] == 1].tolist())
-        self.records = records
-        if earlier:
-            self.slot_of_row = np.concatenate([earlier.slot_of_row, self.slot_of_row])
-            self.whole |= earlier.whole
-            self.records = np.frombuffer(b"".join([earlier.records.data, records.data]), RECORD)
+        self.whole: set[bytes] = set(earlier.whole) if earlier else set()
+        slots = np.empty(len(new), np.intp)
+        for start in range(0, len(new), _KEYS_AT_ONCE):
+            some = new[start : start + _KEYS_AT_ONCE]
+            keys = some["key"].tolist()
+            slots[start : start + len(keys)] = [
+                self.slots.setdefault(key, len(self.slots)) for key in keys
+            ]
+            self.whole.update(compress(keys, some["is_last"].tolist()))
+        self.slot_of_row: Places = (
+            np.concatenate([earlier.slot_of_row, slots]) if earlier else slots
+        )
         self.passage_counts = np.bincount(self.slot_of_row, minlength=len(self.slots))
 
     @cached_property
@@ -78,16 +85,17 @@ class TableReader:
         self._file = file
         self._guard = threading.Lock()
         self._signature: tuple[int, ...] | None = None
-        self._table = Table(Position(), np.empty(0, RECORD))
+        self._room: Records = np.empty(0, RECORD)
+        self._table = Table(Position(), self._room)
 
     def current(self) -> Table:
         with self._guard:
             signature = self._file.signature()
             if signature != self._signature:
                 earlier = self._table
-                position, records = self._file.read(earlier.position)
+                position, self._room = self._file.read(earlier.position, self._room)
                 if position != earlier.position:
-                    is_everything = len(records) == position.records
-                    self._table = Table(position, records, None if is_everything else earlier)
+                    kept = earlier if earlier.position.leads_to(position) else None
+                    self._table = Table(position, self._room[: position.records], kept)
                 self._signature = signature
             return self._table

@@ -3,11 +3,13 @@
 It holds no text and no names, only digests of content. Everything in it can be made again.
 """
 
+import mmap
 import os
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
+from io import BufferedRandom
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from filelock import FileLock
@@ -31,6 +33,7 @@ RECORD = np.dtype(
 
 _FORMAT = 1  # goes up when the records, or the way that passages are cut, change
 _GENERATION_BYTES = 16
+_SPARE_RECORDS = 4096
 
 
 class Position(NamedTuple):
@@ -38,6 +41,14 @@ class Position(NamedTuple):
 
     generation: bytes = b""
     records: int = 0
+
+    def leads_to(self, later: "Position") -> bool:
+        return self.generation == later.generation and self.records <= later.records
+
+
+def _room_for(records: int) -> Records:
+    """Mapped memory costs nothing until it is used, and goes back to the system when let go."""
+    return np.frombuffer(mmap.mmap(-1, records * RECORD.itemsize), RECORD)
 
 
 def _private(path: str, flags: int) -> int:
@@ -61,13 +72,18 @@ class VectorFile:
             return ()
         return status.st_ino, status.st_size, status.st_mtime_ns
 
-    def read(self, since: Position) -> tuple[Position, Records]:
-        """The records after `since`, or all of them if the file has been rewritten."""
+    def read(self, since: Position, room: Records) -> tuple[Position, Records]:
+        """Returns the end of the file, and an array that starts with all its records.
+
+        `room` holds those up to `since`. The new ones go after them, if they belong there and fit.
+        """
         with self._opened() as (file, end):
-            same = since.generation == end.generation and since.records <= end.records
-            first = since.records if same else 0
+            first = since.records
+            if not since.leads_to(end) or end.records > len(room):
+                first, room = 0, _room_for(end.records + _SPARE_RECORDS)
             file.seek(_offset(first))
-            return end, np.frombuffer(file.read(_offset(end.records) - _offset(first)), RECORD)
+            file.readinto(room[first : end.records].view(np.uint8).data)
+            return end, room
 
     def append(self, records: Records, generation: bytes) -> bool:
         """Refused after a rewrite, which may have erased the document that these were made from."""
@@ -96,7 +112,7 @@ class VectorFile:
                 path.unlink()
 
     @contextmanager
-    def _opened(self) -> Iterator[tuple[BinaryIO, Position]]:
+    def _opened(self) -> Iterator[tuple[BufferedRandom, Position]]:
         """Readers lock too, because Windows cannot replace a file that is open."""
         with self.lock("file"):
             if not self._path.exists() or self._path.stat().st_size < _GENERATION_BYTES:
