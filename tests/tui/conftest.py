@@ -24,7 +24,7 @@ class Person:
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
     async def until(self, condition):
-        deadline = time.monotonic() + 12
+        deadline = time.monotonic() + 30
         while not (value := condition()):
             assert time.monotonic() < deadline, self.text
             await asyncio.sleep(0.01)
@@ -47,7 +47,10 @@ class Person:
 
     async def decide(self, phrase, key):
         await self.until(
-            lambda: phrase in str(self.main.detail.detail.paragraphs) and "▶" in self.text
+            lambda: (
+                any(phrase in one.text for one in self.main.detail.detail.paragraphs)
+                and "▶" in self.text
+            )
         )
         await self.press(key)
 

@@ -1,18 +1,26 @@
 """Deciding on requests."""
 
+from contextlib import suppress
+
 import pytest
 
+from dshmem import DshmemError
 from dshmem.domain.actor import Actor
 from dshmem.domain.intent import Intent
 from dshmem.domain.steps import EditEntry
 from dshmem_tui.panes import detail
 from dshmem_tui.screens import main
-from tests.support.helpers import configure
+from tests.support.helpers import Agent, configure
 
 
 def stored(memory, agent, *texts, **more):
     for text in texts:
         memory.as_person().approve(agent.add(text, **more).request.id)
+
+
+def marks(person):
+    spans = (span for one in person.main.detail.detail.paragraphs for span in one.spans)
+    return [text for text, ink in spans if ink in ("added", "removed")]
 
 
 async def test_the_card_and_one_key_each_way(open_tui, agent, memory):
@@ -34,13 +42,7 @@ async def test_the_card_and_one_key_each_way(open_tui, agent, memory):
         await person.press("enter")
         await person.sees("codex · mcp", "session session-7")
         await person.press("escape")
-        marked = [
-            text
-            for p in person.main.detail.detail.paragraphs
-            for text, style in p.spans
-            if style in ("added", "removed")
-        ]
-        assert marked == ["A;", "; C", "只有"]
+        assert marks(person) == ["A;", "; C", "只有"]
         await person.decide("只有", "a")
         await person.decide("Second", "r")
         await person.sees("0 pending", "✗ rejected Second", "Nothing to decide")
@@ -76,16 +78,66 @@ async def test_reason_edit_and_send_elsewhere(open_tui, agent, memory):
 
 
 async def test_replace_the_similar_item(open_tui, agent, memory):
-    stored(memory, agent, "Name is Al")
+    stored(memory, agent, "Builds run on the Alpha machine")
     memory.as_person().approve(agent.core("User", "- 用的是 macOS 14\n- other").request.id)
-    agent.add("Name is Bo")
+    agent.add("Builds run on the Bravo machine")
     agent.core("User", "- 用的是 macOS 15")
     async with open_tui() as person:
-        await person.sees("≈ Name is Al", "r reject · s replace")
-        await person.decide("Name is Bo", "s")
+        await person.sees("≈ overlaps Builds run on the Alpha machine", "r reject · s replace")
+        assert marks(person) == ["Bravo", "Alpha"]
+        await person.decide("Builds run on the Bravo machine", "s")
+        await person.sees("Approved in place of: Builds run on the Alpha machine")
         await person.decide("macOS 15", "s")
         await person.sees("0 pending")
-    assert (agent.texts, memory.item("User").text) == (["Name is Bo"], "- 用的是 macOS 15\n- other")
+    assert (agent.texts, memory.item("User").text) == (
+        ["Builds run on the Bravo machine"],
+        "- 用的是 macOS 15\n- other",
+    )
+
+
+async def test_replace_an_item_that_is_searched_for(open_tui, agent, memory):
+    memory.as_person().approve(agent.core("Environment", "- Editor: vim\n- zsh").request.id)
+    agent.add("Writes code in Helix")
+    async with open_tui() as person:
+        await person.sees("by words only")
+        await person.decide("Helix", "s")
+        await person.sees("Search for the item")
+        await person.press(*"vim", "enter")
+        await person.pick("Environment")
+        await person.sees("which line")
+        await person.pick("vim")
+        await person.sees("0 pending")
+        assert memory.item("Environment").text == "- Writes code in Helix\n- zsh"
+        await person.press("u")
+        await person.sees("Undid")
+    assert memory.item("Environment").text == "- Editor: vim\n- zsh"
+
+
+async def test_replace_a_pending_request_and_what_was_rejected_before(open_tui, agent, memory):
+    memory.as_person().reject(agent.add("The server listens on port 9090").request.id, "wrong")
+    Agent(memory, "s2").add("The server listens on port 8080")
+    with suppress(DshmemError):  # the first time, it is only told of the rejection
+        agent.add("The server listens on port 9090")
+    agent.add("The server listens on port 9090")
+    async with open_tui() as person:
+        await person.go_to("3", "9090")
+        await person.sees("! rejected before", "wrong", "port 8080  pending")
+        await person.decide("9090", "equals_sign")
+        await person.pick("8080")
+        await person.sees("0 pending")
+    assert agent.texts == ["The server listens on port 9090"]
+
+
+@pytest.mark.usefixtures("with_model")
+async def test_a_card_gains_what_is_alike_in_meaning_when_the_model_has_loaded(
+    open_tui, agent, memory
+):
+    stored(memory, agent, "回复一律使用中文")
+    agent.add("Always reply in Chinese")
+    async with open_tui() as person:
+        await person.until(lambda: person.main.detail.detail.similar)
+        await person.sees("≈1 add")
+        assert person.main.detail.detail.similar[0].text == "回复一律使用中文"
 
 
 async def test_a_changed_target_is_shown_anew_and_not_applied(open_tui, agent, memory):

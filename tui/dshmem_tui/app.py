@@ -104,7 +104,7 @@ class MemoryApp(App[None]):
             main.post_message(events.Callback(main.reload if missing else complain))
 
         def improved() -> None:
-            main.post_message(events.Callback(main.archive.add_meaning))
+            main.post_message(events.Callback(main.add_meaning))
 
         await self.lanes.read(
             lambda: self.memory.watch(changed, main.report_progress, failed, improved=improved)

@@ -1,14 +1,13 @@
 """A request's card: first what decides, then who asks."""
 
-from collections.abc import Sequence
-
 from dshmem import Memory
 from dshmem.domain.actor import Source
-from dshmem.domain.request import Request, Review, Similar
+from dshmem.domain.request import Request, Review
 from dshmem.domain.sessions import Occasion
-from dshmem.domain.text import one_line
+from dshmem.memory import ModelState
 from dshmem.rendering import listings
 from dshmem_tui.language import age, cause, say, t
+from dshmem_tui.likeness import compared
 from dshmem_tui.log_lines import action_name
 from dshmem_tui.paragraphs import effect_paragraphs, facts, gauge, warning
 from dshmem_tui.selection import Detail
@@ -25,9 +24,13 @@ def card(memory: Memory, request: Request) -> Detail:
     effects, occasion = review.effects, memory.occasion(request.actor)
     alerts = list(map(warning, listings.warnings(review._replace(error=None), Source.TUI, say)))
     alerts += [warning(cause(review.error))] if review.error else []
+    alerts += [warning(shown.rejected.line(say))] if shown.rejected else []
     one_place = len({effect.where(say) for effect in effects}) == 1
     change = effect_paragraphs(effects, headed=not one_place) or plain(request.summary)
-    about = [*_similar(similar), *_circumstances(review, occasion)]
+    change, beside = compared(change, similar)
+    about = [*beside, *_circumstances(review, occasion)]
+    if not shown.by_meaning and memory.model_state() is not ModelState.READY:
+        about.append(facts(t("by_words_only")))
     size = sum(len(text) for paragraph in change for text, _ in paragraph.spans)
     if len(change) > _SHORT_LINES or size > _SHORT_CHARS:
         # Below a long diff these would be out of sight, and so would its length.
@@ -43,16 +46,8 @@ def card(memory: Memory, request: Request) -> Detail:
         review,
         similar,
         _small_print(request, occasion),
+        awaits_meaning=not shown.by_meaning,
     )
-
-
-def _similar(similar: Sequence[Similar]) -> list[Paragraph]:
-    paragraphs = []
-    for other in similar:
-        where = other.item.where(say) if other.item else t("also_pending")
-        words = [(one_line(other.text, 160), Ink.PLAIN), (f"  {where}", Ink.MUTED)]
-        paragraphs.append(Paragraph(words, [("≈ ", Ink.WARN)], hanging=True))
-    return paragraphs
 
 
 def _circumstances(review: Review, occasion: Occasion) -> list[Paragraph]:

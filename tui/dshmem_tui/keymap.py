@@ -10,6 +10,7 @@ _KEY_LABELS = {
     "slash": "/",
     "question_mark": "?",
     "asterisk": "*",
+    "equals_sign": "=",
     "escape": "esc",
 }
 
@@ -22,6 +23,7 @@ class Action(StrEnum):
     EDIT = auto()
     REJECT_WHY = auto()
     SWAP = auto()
+    SWAP_WITH = auto()
     NEW = auto()
     DELETE = auto()
     MERGE = auto()

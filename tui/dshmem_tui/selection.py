@@ -109,6 +109,7 @@ class Detail(NamedTuple):
     similar: Sequence[Similar] = ()
     small_print: Sequence[Paragraph] = ()  # ids and paths, for the zoomed view
     footnote: Sequence[Paragraph] = ()  # the gist of the small print, for the lower pane
+    awaits_meaning: bool = False  # a card whose similar items were found by words alone
 
     @property
     def seal(self) -> str | None:
@@ -198,7 +199,10 @@ class Selection(NamedTuple):
         return False
 
     def has_replaceable(self) -> bool:
-        return self.is_requested_addition() and any(other.item for other in self.detail.similar)
+        return self.is_worded_request() and bool(self.detail.similar)
+
+    def is_worded_request(self) -> bool:
+        return self.is_request() and self.is_editable()
 
     def can_merge(self) -> bool:
         return len(self.items) > 1 and all(item.kind is Kind.ENTRY for item in self.items)

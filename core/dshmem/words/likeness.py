@@ -6,7 +6,7 @@ WORDS: Words = {
     "same": ("same", "相同"),
     "overlaps": ("overlaps", "重叠"),
     "near": ("near", "相近"),
-    "pending": ("pending", "待审批"),
+    "pending": ("pending", "待批"),
     "by_words": (
         "Compared by words only, which misses some rewordings and translations. `dshmem index` adds meaning.",
         "仅按字面比较，会漏掉一些改写和翻译。运行 `dshmem index` 可加上语义比较。",

@@ -9,8 +9,6 @@ from dshmem_tui.context import Context
 from dshmem_tui.dialogs.dialog import InputDialog
 from dshmem_tui.flows.common import (
     naming,
-    option,
-    pick,
     pick_destination,
     say_undoable,
     seen_seal,
@@ -97,25 +95,6 @@ async def always_allow(context: Context, selection: Selection) -> None:
         key=context.keymap.key(Action.POLICIES),
     )
     await write(context, lambda: context.person.allow_kind(review.request, seen_seal(review)), done)
-
-
-async def replace_similar(context: Context, selection: Selection) -> None:
-    review = selection.review
-    stored = {other: other.item for other in selection.detail.similar if other.item}
-    other = next(iter(stored))
-    if len(stored) > 1:
-        rows = [
-            option(other, one_line(other.text, 150), item.where(say))
-            for other, item in stored.items()
-        ]
-        if not (picked := await pick(context, t("swap_which"), rows)):
-            return
-        other = picked.value
-    await _approve(
-        context,
-        review,
-        Intent.of(moves.in_place_of(stored[other], other.text, _wording(review))),
-    )
 
 
 async def approve_elsewhere(context: Context, selection: Selection) -> None:

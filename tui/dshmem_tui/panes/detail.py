@@ -11,6 +11,7 @@ from dshmem.domain.items import Item
 from dshmem.errors import Code, DshmemError
 from dshmem_tui.details import describe, with_story
 from dshmem_tui.lanes import Lane, Lanes
+from dshmem_tui.likeness import sure_match
 from dshmem_tui.selection import Detail, Subject, stored_item
 from dshmem_tui.state import State
 from dshmem_tui.widgets.pane import Pane
@@ -29,7 +30,7 @@ Hint = Callable[[Detail], str]
 class _Asked(NamedTuple):
     row: ListRow[Subject] | None
     state: State
-    markdown: bool
+    outdated: bool = False
 
 
 class DetailPane(Pane):
@@ -65,12 +66,12 @@ class DetailPane(Pane):
         self, row: ListRow[Subject] | None, state: State, hint: Hint, *, by_person: bool
     ) -> None:
         asked = self._asked
-        if asked and asked.row is row and asked.state is state and asked.markdown == self.markdown:
+        if asked and asked.row is row and asked.state is state and not asked.outdated:
             return
         if not asked or _key(asked.row) != _key(row):
             self._by_person = by_person
         markdown = self.markdown
-        self._asked = _Asked(row, state, markdown)
+        self._asked = _Asked(row, state)
 
         def read() -> Detail:
             try:
@@ -84,11 +85,16 @@ class DetailPane(Pane):
 
         self._lanes.load(Lane.DETAIL, read, lambda detail: self._show(row, detail, hint(detail)))
 
+    def read_again(self) -> None:
+        """The next `follow` reads the row anew, though nothing in the store has changed."""
+        if self._asked:
+            self._asked = self._asked._replace(outdated=True)
+
     def _show(self, row: ListRow[Subject] | None, detail: Detail, hint: str) -> None:
         if not self._asked or _key(self._asked.row) != _key(row):
             return
         same = _key(row) == _key(self.row)
-        unexpected = detail.seal != self.detail.seal if same else not self._by_person
+        unexpected = _at_stake(detail) != _at_stake(self.detail) if same else not self._by_person
         item = stored_item(row.value) if row else None
         self._await_story(item, detail)
         if same and item:  # the story that is showing stays until the new one has been read
@@ -146,6 +152,11 @@ class DetailPane(Pane):
         tallest = room if self._story_due else min(room, needed + _SLACK_LINES)
         if not needed <= self._height <= tallest:
             self._height = self.styles.height = needed
+
+
+def _at_stake(detail: Detail) -> object:
+    """The diff, and the item that one key would put it in place of."""
+    return detail.seal, sure_match(detail.similar)
 
 
 def _key(row: ListRow[Subject] | None) -> object:

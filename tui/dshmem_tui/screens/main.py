@@ -160,6 +160,13 @@ class MainScreen(Screen[None]):
             self.audit.read_newest()
         self._moved(self.active, False)
 
+    def add_meaning(self) -> None:
+        """The model has loaded, or has read more of the store."""
+        self.archive.add_meaning()
+        if self.detail.detail.awaits_meaning:
+            self.detail.read_again()
+            self._show_selection(by_person=False)
+
     def _announce_recall(self, recall: Happening, *, bring_up: bool) -> None:
         if bring_up and self.audit.filter == AuditFilter():
             self.audit.reveal(recall.row.seq)
@@ -342,6 +349,7 @@ class MainScreen(Screen[None]):
 
     def toggle_format(self) -> None:
         self.detail.markdown = not self.detail.markdown
+        self.detail.read_again()
         self._show_selection(by_person=True)
 
     def clear_marks(self) -> None:

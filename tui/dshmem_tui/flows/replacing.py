@@ -1,0 +1,89 @@
+"""Approving a request in place of something that it repeats or corrects."""
+
+from dshmem.domain.items import Item
+from dshmem.domain.kinds import Kind
+from dshmem.domain.request import Similar
+from dshmem.domain.text import one_line
+from dshmem_tui.context import Context
+from dshmem_tui.dialogs.dialog import InputDialog
+from dshmem_tui.flows.common import naming, option, pick, seen_seal, write
+from dshmem_tui.language import say, t
+from dshmem_tui.likeness import relation_of, sure_match, where_is
+from dshmem_tui.paragraphs import facts
+from dshmem_tui.selection import Selection
+from dshmem_tui.widgets.painted import Ink
+from dshmem_tui.widgets.reader import Paragraph, plain
+from dshmem_tui.widgets.rows import ListRow
+
+_HITS = 50
+
+
+async def replace_similar(context: Context, selection: Selection) -> None:
+    if other := sure_match(selection.detail.similar):
+        await _replace(context, selection, other)
+    else:
+        await replace_chosen(context, selection)
+
+
+async def replace_chosen(context: Context, selection: Selection) -> None:
+    rows: list[ListRow[Similar | None]] = [
+        ListRow(
+            at,
+            other,
+            [relation_of(other), (one_line(other.text, 150), Ink.PLAIN)],
+            [(f" {where_is(other)}", Ink.MUTED)],
+        )
+        for at, other in enumerate(selection.detail.similar)
+    ]
+    other = None
+    if rows:
+        rows.append(option(None, t("swap_search")))
+        if not (picked := await pick(context, t("swap_which"), rows, {"enter": t("key_swap")})):
+            return
+        other = picked.value
+    if other := other or await _searched(context, selection):
+        await _replace(context, selection, other)
+
+
+async def _searched(context: Context, selection: Selection) -> Similar | None:
+    if not (query := await InputDialog(t("swap_search")).answer(context.app)):
+        return None
+
+    def find() -> list[ListRow[Item]]:
+        hits = context.memory.search(query, _HITS, here=selection.review.request.actor.place).hits
+        return [
+            ListRow(
+                hit.key,
+                hit.item,
+                [
+                    (f"{t(f'hit_{hit.kind}')} ", Ink.MUTED),
+                    (one_line(hit.item.shown, 150), Ink.PLAIN),
+                ],
+            )
+            for hit in hits
+        ]
+
+    def preview(item: Item) -> list[Paragraph]:
+        return [facts(item.where(say)), *plain(item.shown)]
+
+    rows = await context.lanes.read(find)
+    if not (
+        picked := await pick(context, t("swap_which"), rows, {"enter": t("key_swap")}, preview)
+    ):
+        return None
+    item = picked.value
+    if item.kind is not Kind.CORE:
+        return Similar("", item)
+    lines = [option(line, line) for line in dict.fromkeys(item.text.split("\n")) if line.strip()]
+    line = await pick(context, t("swap_which_line"), [*lines, option("", t("whole_section"))])
+    return Similar(line.value, item) if line else None
+
+
+async def _replace(context: Context, selection: Selection, other: Similar) -> None:
+    review = selection.review
+    old = other.text or (other.item.shown if other.item else "")
+    await write(
+        context,
+        lambda: context.person.approve_in_place_of(review.request.id, seen_seal(review), other),
+        naming(t("replaced"), old),
+    )
