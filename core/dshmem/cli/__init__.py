@@ -4,7 +4,7 @@ import gc
 import io
 import sys
 
-from dshmem.cli import deciding, editing, exchanging, explaining, indexing, reading, setup
+from dshmem.cli import deciding, editing, exchanging, explaining, indexing, reading, setup, tidying
 from dshmem.cli.base import root
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "reading",
     "root",
     "setup",
+    "tidying",
 ]
 
 

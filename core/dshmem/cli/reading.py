@@ -92,7 +92,9 @@ def search(
 @click.argument("reference", metavar="ID")
 @json_option
 def read(reference: str, as_json: bool) -> None:
-    item = open_memory().item(reference)
+    memory = open_memory()
+    item = memory.item(reference)
+    memory.count_read(item)
     fields = {"id": item.id, "target": item.target, "title": item.title, "tags": item.tags}
     show_json(fields | {"content": item.text}) if as_json else show(item.shown)
 

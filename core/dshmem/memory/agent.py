@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from dshmem.domain.actor import Actor
 from dshmem.domain.audit import AuditKind, AuditRow, Verdict
+from dshmem.domain.findings import TidyTask
 from dshmem.domain.intent import Action, Intent
 from dshmem.domain.outcome import EntryMatches, Outcome, Result
 from dshmem.domain.place import Place
@@ -81,6 +82,14 @@ class Agent(Access):
         """dsh-memory-protocol's query, by literal words."""
         place = None if all_projects else self.actor.place
         return self._parts.reads.query(wanted, self.actor, place)
+
+    @fresh
+    def tidy_task(self) -> TidyTask:
+        from dshmem.prompting.tidy_task import tidy_task
+
+        self._store.refresh_notes()
+        here = self.actor.place
+        return tidy_task(self._store, self._parts.survey.report(here), here)
 
     def write_entry(self, action: Action, given: Json) -> Result:
         """dsh-memory-protocol's add, replace, remove or consolidate."""

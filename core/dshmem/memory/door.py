@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Self
 from dshmem.domain.actor import Actor, Source
 from dshmem.domain.audit import AuditFilter, AuditRow
 from dshmem.domain.files import Problem
+from dshmem.domain.findings import Part, TidyReport
 from dshmem.domain.forgetting import ForgetPlan
 from dshmem.domain.items import DeletedItem, Effect, Item, OtherProject
+from dshmem.domain.kinds import Kind
 from dshmem.domain.limits import checked_string
 from dshmem.domain.outcome import Progress, Result
 from dshmem.domain.page import Page
@@ -376,6 +378,27 @@ class Memory(Access):
     @fresh
     def unreviewed(self, limit: int = 500) -> list[AuditRow]:
         return unreviewed(self._store, limit)
+
+    # Tidying
+
+    @fresh
+    def tidy(self, here: Place, *, patience: float = 0) -> TidyReport:
+        """Every project's findings, this one's first. It waits for the model to load, and embeds
+        new notes for up to `patience` seconds."""
+        self._store.refresh_notes()
+        return self._parts.survey.report(here, patience=patience)
+
+    @fresh
+    def whole_text(self, part: Part) -> str:
+        from dshmem.tidy.remedies import whole_text
+
+        return whole_text(self._store, part)
+
+    @fresh
+    def count_read(self, item: Item) -> None:
+        """A person has asked for it by name, which keeps a note from being called unused."""
+        if self.writable and item.kind is Kind.NOTES:
+            self._store.recalls.count([item.id])
 
     # Import and export
 

@@ -1,9 +1,9 @@
 """What is behind the door, wired together once."""
 
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import cached_property, partial, wraps
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from dshmem.domain.settings import Settings
 from dshmem.errors import DshmemError, StoreMissingError
@@ -16,6 +16,9 @@ from dshmem.search.likeness import Likeness
 from dshmem.search.retrieval import Retrieval
 from dshmem.store.store import Store
 from dshmem.words import Say, say
+
+if TYPE_CHECKING:
+    from dshmem.tidy.survey import Survey
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -30,6 +33,12 @@ class Parts:
         self.recall = Recall(store, self.retrieval)
         self.reads = Reads(store, self.retrieval)
         self.tools = Tools(self.gate, self.reads)
+
+    @cached_property
+    def survey(self) -> "Survey":
+        from dshmem.tidy.survey import Survey
+
+        return Survey(self.store, self.retrieval.meaning, self.gate.likeness.vectors)
 
 
 class Access:

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 
 from dshmem.domain.actor import Actor, Source
 from dshmem.domain.audit import AuditRow
+from dshmem.domain.findings import Finding, Remedy
 from dshmem.domain.forgetting import ForgetPlan
 from dshmem.domain.intent import Intent
 from dshmem.domain.outcome import Outcome, Progress
 from dshmem.domain.place import Place
 from dshmem.domain.request import LeftOut, Request, Similar
+from dshmem.gate.acceptance import accept
 from dshmem.gate.decisions import Decisions
 from dshmem.gate.dismissal import dismiss
 from dshmem.gate.imports import apply_import
@@ -69,6 +71,17 @@ class Person(Access):
     def apply(self, intent: Intent, place: Place = Place()) -> Outcome:
         """Their own edit."""
         return self._gate.apply(intent, Actor(self._via, place))
+
+    @fresh
+    def settle(self, finding: Finding, remedy: Remedy, text: str = "") -> Outcome:
+        """One change, which undo takes back. `text` is their own, for a rewrite."""
+        from dshmem.tidy.remedies import remedy_for
+
+        if remedy is Remedy.ACCEPT:
+            return accept(self._gate, finding, self._via)
+        with self._store.locked():
+            self._store.refresh_notes()
+            return self.apply(remedy_for(self._store, finding, remedy, text))
 
     @fresh
     def undo(self, *seqs: int, path: str | None = None) -> Outcome:

@@ -3,6 +3,8 @@
 import time
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -17,8 +19,12 @@ from dshmem.search.retrieval import Retrieval
 from dshmem.store import marks
 from dshmem.store.store import Store
 
+if TYPE_CHECKING:
+    from dshmem.tidy.dead_paths import DeadPaths
+
 MAX_RECALL_CHARS = 1500
 _MODEL_SHARE = 0.8  # of the time allowed, after which words decide
+_STALENESS_CHARS = 120
 _TITLE_CHARS = 120
 _ID_CHARS = 150  # so that three headings always fit; a prefix opens the note too
 
@@ -60,7 +66,7 @@ class Recall:
         found = self._retrieval.recall(
             message, here, skip=skip, dismissed=self._dismissed(), wait=wait
         )
-        return Reminder(found, self._worded(found)) if found else Reminder()
+        return Reminder(found, self._worded(found, here)) if found else Reminder()
 
     def _dismissed(self) -> dict[str, list[str]]:
         messages = defaultdict(list)
@@ -69,9 +75,9 @@ class Recall:
                 messages[row.item].append(text)
         return messages
 
-    def _worded(self, found: Sequence[Recollection]) -> str:
+    def _worded(self, found: Sequence[Recollection], here: Place) -> str:
         say = self._store.say
-        headings = {one.note.id: self._heading(one) for one in found}
+        headings = {one.note.id: self._heading(one) + self._staleness(one, here) for one in found}
         intro = say("recall.intro")
         room = MAX_RECALL_CHARS - len("\n".join([intro, *headings.values()]))
         # The shortest first, so that what it leaves of its share goes to the others.
@@ -93,6 +99,18 @@ class Recall:
             title=one_line(note.title, _TITLE_CHARS),
             date=times.local(note.updated),
         )
+
+    def _staleness(self, found: Recollection, here: Place) -> str:
+        say, text = self._store.say, self._store.contents.note(found.note.id).text
+        missing = self._dead_paths.in_note(text, found.note.place, here)
+        what = one_line("; ".join(one.line(say) for one in missing), _STALENESS_CHARS)
+        return indented("\n" + say("tidy.stale_note", what=what)) if missing else ""
+
+    @cached_property
+    def _dead_paths(self) -> "DeadPaths":
+        from dshmem.tidy.dead_paths import DeadPaths
+
+        return DeadPaths()
 
     def _body(self, found: Recollection, room: int) -> str:
         """The whole note if it fits, or else the passage that matched."""

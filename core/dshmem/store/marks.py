@@ -3,6 +3,13 @@
 from dshmem.domain.actor import Actor
 from dshmem.domain.text import digest
 
+ACCEPTED = "accepted:"  # followed by the key of a finding that is fine
+
+
+def about(item_id: str) -> str:
+    """The row's other marks are derived from that item, and go when it is forgotten."""
+    return f"about:{item_id}"
+
 
 def of_call(actor: Actor) -> list[str]:
     return [f"call:{actor.session}:{actor.call}"] if actor.call else []

@@ -44,6 +44,10 @@ WORDS: Words = {
         "Print the block that a new session would be given.",
         "显示新会话将得到的记忆内容。",
     ),
+    "tidy": (
+        "List what is repeated, contradicted, out of date or unused. Changes nothing.",
+        "列出重复、矛盾、过时或久未使用的记忆。不做任何修改。",
+    ),
     "budgets": ("Show how full the page and each layer are.", "显示核心页和各层的用量。"),
     "audit": (
         "Show the audit log, newest first, or one row's diff.",

@@ -111,12 +111,10 @@ class Bridge:
             text = "\n".join(block.get("text", "") for block in params.get("summary") or [])
             self._memory.as_agent(actor_of(Source.TOOL, params)).compacted(text)
 
-    def on_command(self, params: Json) -> str:
-        return visible(
-            run_command(
-                self._memory, params.get("line") or "", actor_of(Source.COMMAND, params), self._wire
-            )
-        )
+    def on_command(self, params: Json) -> Json:
+        actor = actor_of(Source.COMMAND, params)
+        reply = run_command(self._memory, params.get("line") or "", actor, self._wire)
+        return {"text": visible(reply.text), "task": visible(reply.task)}
 
     # The synchronous services, each run by a process of its own.
 

@@ -4,12 +4,14 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from dshmem.domain.actor import Actor, Source
+from dshmem.domain.audit import Verdict
 from dshmem.domain.import_formats import Format
 from dshmem.domain.intent import Action
 from dshmem.domain.screening import masked
-from dshmem.errors import DshmemError, invalid
+from dshmem.errors import Code, DshmemError, invalid
 from dshmem.hosts.dsh import services
 from dshmem.hosts.dsh.wire import Wire
 from dshmem.memory import Memory
@@ -19,13 +21,19 @@ _OPTION = re.compile(r"(?:^|\s)--(track|scope|adapter)=(\S*)")
 _WORD = re.compile(r'"([^"]+)"|“([^”]+)”|(\S+)')
 
 
-def run_command(memory: Memory, line: str, actor: Actor, wire: Wire) -> str:
+class Reply(NamedTuple):
+    text: str  # for the person
+    task: str = ""  # for the agent, as its next turn
+
+
+def run_command(memory: Memory, line: str, actor: Actor, wire: Wire) -> Reply:
     verb, *rest = line.split(maxsplit=1) or ["help"]
     options = dict(_OPTION.findall("".join(rest)))
     command = _Command(memory, actor, wire, options, _OPTION.sub("", "".join(rest)).strip())
     if verb.lower() not in VERBS:
         raise invalid("command.usage")
-    return VERBS[verb.lower()](command)
+    reply = VERBS[verb.lower()](command)
+    return reply if isinstance(reply, Reply) else Reply(reply)
 
 
 class _Command:
@@ -97,6 +105,13 @@ class _Command:
             raise invalid("command.usage")
         return self.do_approve() if verb == "approve" else self.do_reject()
 
+    def do_tidy(self) -> Reply:
+        if not self._settings.enabled:
+            raise DshmemError(Code.WRITE_DENIED, "error.disabled", outcome=Verdict.OFF)
+        task = self._agent.tidy_task()
+        key = "tidy.handed_over" if task.text else "tidy.nothing"
+        return Reply(self._say(key, count=task.findings), task.text)
+
     def do_budgets(self) -> str:
         return self._lines(
             listings.usage_line(u, self._say) for u in self._memory.budgets(self._actor.place)
@@ -154,7 +169,7 @@ class _Command:
         return listings.import_text(self._agent.submit_import(plan), self._say)
 
 
-VERBS: dict[str, Callable[[_Command], str]] = {
+VERBS: dict[str, Callable[[_Command], str | Reply]] = {
     "help": _Command.do_help,
     "list": _Command.do_list,
     "query": _Command.do_query,
@@ -165,6 +180,7 @@ VERBS: dict[str, Callable[[_Command], str]] = {
     "approve": _Command.do_approve,
     "reject": _Command.do_reject,
     "proposals": _Command.do_proposals,
+    "tidy": _Command.do_tidy,
     "budgets": _Command.do_budgets,
     "audit": _Command.do_audit,
     "adapters": _Command.do_adapters,

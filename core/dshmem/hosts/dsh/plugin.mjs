@@ -17,6 +17,8 @@ const TRANSIT_MS = 200
 
 const failure = ({ code, message, details }) => Object.assign(new Error(message), { code, details })
 
+const ownMessage = (text) => ({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'dshmem' } })
+
 /** A child that hangs must not hang the harness. */
 function inTime(promise, patience) {
   let timer
@@ -253,7 +255,11 @@ export async function apply(ctx, config) {
       services(scope, manifest)
       const handler = ({ rawInput, agent }) =>
         link.ask('command', { line: rawInput, session: describe(agent?.session), call: randomUUID() })
-          .then((text) => ({ kind: 'success', text }), ({ message }) => ({ kind: 'error', text: message }))
+          .then(({ text, task }) => {
+            if (task) agent.followup(ownMessage(task))
+            return { kind: 'success', text }
+          })
+          .catch(({ message }) => ({ kind: 'error', text: message }))
       scope.inject(['commands'], (inner) => inner.commands.register({ ...manifest.command, handler }))
     }
     return (mounting = mounting.catch(() => {}).then(async () => {
@@ -297,8 +303,7 @@ export async function apply(ctx, config) {
     const said = typed.flatMap(({ content }) => content).map(({ text }) => text ?? '').join('\n')
     const text = await link.askInTurn('message', { session: describe(agent.session), text: said }).catch(() => '')
     if (!text) return decision
-    const recalled = { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'dshmem' } }
-    return { ...decision, messages: [...decision.messages, recalled] }
+    return { ...decision, messages: [...decision.messages, ownMessage(text)] }
   })
 
   ctx.on('tools/pre-execute', async (exec, next) => {

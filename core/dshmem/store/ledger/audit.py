@@ -22,6 +22,7 @@ from dshmem.domain.kinds import Kind, Layer
 from dshmem.domain.limits import MAX_PENDING
 from dshmem.errors import Json, not_found
 from dshmem.store.ledger.database import Ledger
+from dshmem.store.marks import ACCEPTED
 
 _SCAN_ROWS = 5000
 _PAGE_ROWS = 256
@@ -167,6 +168,20 @@ class Audit:
         )
         return self._select(clause, AuditKind.REFUSED, Verdict.REJECTED, limit)
 
+    def standing(self, prefix: str) -> list[str]:
+        """The marks that begin so, of rows that have not been undone."""
+        sql = "SELECT name FROM marks JOIN audit USING (seq) WHERE name GLOB ? AND undone = 0"
+        return [name for (name,) in self._ledger.rows(sql, f"{prefix}*")]
+
+    def last_reads(self) -> dict[str, int]:
+        """When each item was last read by a session."""
+        sql = "SELECT item, max(ts) FROM audit WHERE kind = ? AND item != '' GROUP BY item"
+        return dict(self._ledger.rows(sql, AuditKind.READ))
+
+    def has_worked_in(self, workspaces: Iterable[str]) -> bool:
+        sql = "SELECT 1 FROM audit WHERE workspace = ? LIMIT 1"
+        return any(self._ledger.value(sql, workspace) for workspace in workspaces)
+
     def touching(self, path: str, limit: int) -> list[AuditRow]:
         clause = "changes JOIN audit USING (seq) WHERE path = ? ORDER BY seq DESC LIMIT ?"
         return self._select(clause, path, limit)
@@ -243,11 +258,13 @@ class Audit:
 
     def prune(self, days: int) -> None:
         cutoff = times.now() - days * times.DAY_MS
-        if days and self._ledger.value("SELECT 1 FROM audit WHERE ts < ?", cutoff):
+        # That a finding is fine holds until it changes, however long that is.
+        lasting = f"SELECT seq FROM marks WHERE name GLOB '{ACCEPTED}*'"
+        old = f"SELECT seq FROM audit WHERE ts < ? AND seq NOT IN ({lasting})"
+        if days and self._ledger.value(old + " LIMIT 1", cutoff):
             with self._ledger.transaction():
-                old = "SELECT seq FROM audit WHERE ts < ?"
                 self._ledger.run(f"DELETE FROM changes WHERE seq IN ({old})", cutoff)
-                self._ledger.run("DELETE FROM audit WHERE ts < ?", cutoff)
+                self._ledger.run(f"DELETE FROM audit WHERE seq IN ({old})", cutoff)
                 for table in ("sessions", "session_names", "messages"):
                     self._ledger.run(f"DELETE FROM {table} WHERE ts < ?", cutoff)
 

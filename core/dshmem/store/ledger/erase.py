@@ -6,8 +6,11 @@ from dshmem.domain.files import PERSONA
 from dshmem.domain.intent import Action
 from dshmem.domain.page import PAGE
 from dshmem.domain.text import fold, one_line
+from dshmem.store import marks
 from dshmem.store.erasure import Erasure
 from dshmem.store.ledger.database import Ledger
+
+TIDY_DIGEST = "tidy"  # its key in `meta`
 
 _DISTINCT_BYTES = 8
 _COMPARED_CHARS = 20_000
@@ -37,10 +40,13 @@ def erase_from_ledger(ledger: Ledger, erasure: Erasure) -> None:
         )
     for item_id in erasure.item_ids:
         ledger.run("DELETE FROM recalls WHERE id = ?", item_id)
+        about = "SELECT seq FROM marks WHERE name = ?"
+        ledger.run(f"DELETE FROM marks WHERE seq IN ({about})", marks.about(item_id))
         ledger.run("UPDATE audit SET item = '' WHERE kind = 'read' AND item = ?", item_id)
     _erase_from_reads(ledger, erasure)
     _erase_from_conversations(ledger, erasure)
     ledger.run("UPDATE sessions SET block = NULL, state = NULL")
+    ledger.run("DELETE FROM meta WHERE key = ?", TIDY_DIGEST)
     ledger.bump("forgets")
     ledger.bump("notes-changed")
 

@@ -1,0 +1,120 @@
+"""One look at everything that is stored."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from dshmem.domain.findings import Finding, FindingKind, FullLayer, Part, TidyReport
+from dshmem.domain.kinds import Kind
+from dshmem.domain.place import Place
+from dshmem.errors import DshmemError
+from dshmem.gate.acceptance import accepted_keys
+from dshmem.gate.budgets import layer_usage, page_usage
+from dshmem.search.facts.vectors import StatementVectors
+from dshmem.search.meaning.service import Meaning
+from dshmem.store.store import Store
+from dshmem.tidy.citations import citations_in
+from dshmem.tidy.dead_paths import Citing, DeadPaths
+from dshmem.tidy.neglect import orphaned, unused
+from dshmem.tidy.note_digest import KeptDigest, NoteDigest
+from dshmem.tidy.pairs import Pairs
+from dshmem.tidy.projects import Projects
+from dshmem.tidy.stock import Shelf, Short, short_parts
+
+
+class Survey:
+    def __init__(self, store: Store, meaning: Meaning, vectors: StatementVectors) -> None:
+        self._store, self._meaning, self._vectors = store, meaning, vectors
+        self._shelf, self._dead_paths = Shelf(store), DeadPaths()
+        self._guard = threading.Lock()
+
+    def report(self, here: Place, *, patience: float = 0) -> TidyReport:
+        """It waits for the model, and spends up to `patience` seconds on notes not embedded yet."""
+        if patience and (index := self._meaning.index_at_hand(wait=True)):
+            with suppress(DshmemError, OSError):  # words serve
+                index.fill(seconds=patience)
+        with self._guard:
+            return self._report(here)
+
+    def _report(self, here: Place) -> TidyReport:
+        store, kept = self._store, KeptDigest(self._store, self._shelf)
+        kept.catch_up()
+        shorts, notes = short_parts(store), self._shelf.notes()
+        projects = Projects(store.contents.projects(), here)
+        accepted = accepted_keys(store)
+
+        def is_accepted(finding: Finding) -> bool:
+            return bool(accepted) and finding.key in accepted
+
+        findings, by_meaning = self._pairs(shorts, kept.digest, projects, is_accepted)
+        kept.keep()
+        citing = [Citing(short.part, citations_in(short.part.text)) for short in shorts]
+        cited = kept.digest.citations
+        citing += [Citing(notes[path].part, cited[path]) for path in cited if path in notes]
+        findings += self._dead_paths.findings(citing, projects)
+        note_parts = [note.part for note in notes.values()]
+        findings += orphaned(store, [*(short.part for short in shorts), *note_parts], projects)
+        findings += unused(store, note_parts)
+        findings = [finding for finding in findings if not is_accepted(finding)]
+        order = list(FindingKind)
+        findings.sort(
+            key=lambda finding: (
+                not all(projects.meet(part.place, here) for part in finding.parts[:2]),
+                order.index(finding.kind),
+            )
+        )
+        return TidyReport(findings, self._full_layers(shorts, findings, here), by_meaning)
+
+    def _pairs(
+        self,
+        shorts: Sequence[Short],
+        digest: NoteDigest,
+        projects: Projects,
+        is_accepted: Callable[[Finding], bool],
+    ) -> tuple[list[Finding], bool]:
+        """Also tells whether all of it was by meaning."""
+        notes, pairs = self._shelf.notes(), Pairs(self._shelf, projects, is_accepted)
+        vectors = self._vectors.of([short.statement for short in shorts], wait=True)
+        found = list(pairs.among(shorts, vectors))
+        index = self._meaning.index_at_hand(wait=True)
+        if index:
+            from dshmem.tidy.neighbours import NoteVectors
+
+            near = NoteVectors(index, notes, digest, projects)
+            near.compare_what_is_new()
+            if vectors is not None:
+                numbers = [projects.number(short.part.place) for short in shorts]
+                found += pairs.with_notes(shorts, near.nearest_to(vectors, numbers))
+        unread = [path for path in notes if not index or path in digest.uncompared]
+        found += pairs.of_notes(digest.neighbours if index else {})
+        found += pairs.by_words(shorts, unread)
+        first_of_each: dict[str, Finding] = {}
+        for finding in found:
+            first_of_each.setdefault(finding.key, finding)
+        by_meaning = bool(index) and not unread and (vectors is not None or not shorts)
+        return list(first_of_each.values()), by_meaning
+
+    def _full_layers(
+        self, shorts: Sequence[Short], findings: Sequence[Finding], here: Place
+    ) -> list[FullLayer]:
+        contents = self._store.contents
+        seen = {entry.id for entry in contents.entries(here)}
+        parts = [s.part for s in shorts if s.part.kind is Kind.CORE or s.part.id in seen]
+        full = []
+        for usage in (page_usage(contents), *layer_usage(contents, here)):
+            if usage.is_nearly_full:
+                held = [part for part in parts if (part.layer or part.kind) is usage.target]
+                held.sort(key=lambda part: -len(part.text))
+                full.append(FullLayer(usage, held, _freeable(held, findings)))
+        return full
+
+
+def _freeable(held: Sequence[Part], findings: Sequence[Finding]) -> int:
+    """By removing one of each pair, the older if that is here, and whatever cites a dead path."""
+    sizes = {(part.id, part.version): len(part.text) for part in held}
+    going: set[tuple[str, str]] = set()
+    for finding in findings:
+        names = [(part.id, part.version) for part in finding.parts]
+        if going.isdisjoint(names) and not any(one.renamed_to for one in finding.missing):
+            going.update([name for name in names if name in sizes][:1])
+    return sum(sizes[name] for name in going)
