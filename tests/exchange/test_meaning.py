@@ -70,6 +70,17 @@ def test_a_prohibition_reaches_the_prompt_as_the_plan_showed_it(project):
         ),
         ("# CLAUDE.md\n## Empty\n## Never push to main", ["Never push to main"]),
         ("1. one\n2. two", ["1. one\n2. two"]),
+        ("<never>\n\n- push\n\n</never>", ["<never>\n\n- push\n\n</never>"]),
+        ("- push\n- skip\n\nDo none of the above.", ["- push\n- skip\n\nDo none of the above."]),
+        ("- 推送\n\n以上都不允许。", ["- 推送\n\n以上都不允许。"]),
+        ("- ❌ Forbidden\n- push", ["- ❌ Forbidden\n- push"]),
+        ("NEVER:\n\n***\n\n- push", ["NEVER:\n\n- push"]),
+        ("---\nglobs: old/**\n---\n- use var", ["globs: old/**", "old/**:\n- use var"]),
+        ("## Never do these:\n\n## Git\n- push", ["Never do these › Git:\n- push"]),
+        (
+            "# Rules\nAll below is obsolete.\nKept for history.\n\n## Deploy\n- ftp",
+            ["Rules:\nAll below is obsolete.\nKept for history.", "Rules › All below is obsolete. › Deploy:\n- ftp"],
+        ),
     ],
 )
 def test_a_line_stays_with_what_gives_it_meaning(memory, project, name, markdown, expected):

@@ -7,6 +7,16 @@ LIST_ITEM = re.compile(r"\s*(?:[-*+•]\s|\d{1,9}(?:[.)]\s|、))")
 
 _PSEUDO_HEADING = re.compile(r"(?:(\*\*|__)(?:(?!\1).)+\1|【[^】]+】|#{1,6}[^\x00-\x7f].*)[:：]?")
 _POINTS_ONWARD = re.compile(r"\b(?:following|below)\b|以下|下列|如下|下面", re.IGNORECASE)
+_POINTS_BACK = re.compile(
+    r"\b(?:above|preceding|these|those)\b|以上|上述|上面|前面|这些", re.IGNORECASE
+)
+_OPENING_TAG = re.compile(r"<[A-Za-z\u4e00-\u9fff][^<>]*>")
+_LABEL = re.compile(
+    r"\W*(?:never|always|forbidden|prohibited|banned|avoid|allowed|deprecated|obsolete|do|do not"
+    r"|don['’]?ts?|must(?: not)?|bad|good|wrong|禁止|严禁|不要|避免|必须|允许|已?废弃|错误|正确)"
+    r"(?:事项|做法|示例)?\W*",
+    re.IGNORECASE,
+)
 _DECORATION = re.compile(r"\*\*|`|^[#>\s]+|^__|__$|(?<=\])\([^()\s]*\)")
 _FILE_TITLE = re.compile(
     r"(?:claude|agents|gemini|user|memory)(?:\.local)?\.md|memory(?: index)?", re.IGNORECASE
@@ -31,6 +41,12 @@ def is_lead_in(line: str) -> bool:
 def points_onward(line: str) -> bool:
     """A lead-in, or a sentence such as "All of the following are forbidden."."""
     return is_lead_in(line) or (not LIST_ITEM.match(line) and bool(_POINTS_ONWARD.search(line)))
+
+
+def governs_its_neighbours(line: str) -> bool:
+    """A tag such as `<never>`, a bare label such as "Forbidden", or "Do none of the above."."""
+    line = line.strip()
+    return bool(_OPENING_TAG.fullmatch(line) or _LABEL.fullmatch(line) or _POINTS_BACK.search(line))
 
 
 def last_line(text: str) -> str:

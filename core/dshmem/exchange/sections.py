@@ -11,7 +11,9 @@ from dshmem.exchange.incoming import MarkdownSection
 from dshmem.exchange.lines import (
     BULLET,
     LIST_ITEM,
+    governs_its_neighbours,
     is_file_title,
+    is_lead_in,
     is_pseudo_heading,
     last_line,
     points_onward,
@@ -20,6 +22,8 @@ from dshmem.exchange.lines import (
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
+
+_FILE_PATTERN_KEYS = ("globs", "paths", "applyto")  # the files that a rule file is about
 
 
 class _Kind(Enum):
@@ -66,9 +70,13 @@ class _Chapter:
 
     @property
     def lead_in(self) -> list[str]:
-        """Its closing words, where they introduce the chapters under it."""
-        line = last_line(self.body)
-        return [undecorated(line)] if points_onward(line) else []
+        """Its words that introduce the chapters under it."""
+        prose = "\n".join(block.text for block in self.blocks if block.kind is _Kind.PROSE)
+        # A line that ends in a colon further up has led into its own list.
+        lines = [line for line in prose.split("\n") if points_onward(line) and not is_lead_in(line)]
+        if points_onward(closing := last_line(self.body)):
+            lines.append(closing)
+        return list(dict.fromkeys(map(undecorated, lines)))
 
 
 def _tokens(text: str) -> "list[Token]":
@@ -117,19 +125,32 @@ def _opens_with_pseudo_heading(block: _Block) -> bool:
 
 
 def _leads(block: _Block, following: _Block | None) -> bool:
-    if following is None or following.kind is _Kind.RULE:
+    if following is None:
         return False
+    if following.kind is _Kind.RULE:
+        return is_lead_in(last_line(block.text))
     if block.kind is not _Kind.PROSE:
         return points_onward(last_line(block.text))
     before_list = following.kind is not _Kind.PROSE or LIST_ITEM.match(following.text)
     return bool(before_list) or any(map(points_onward, block.text.split("\n")))
 
 
+def _governs(block: _Block) -> bool:
+    """Whether it gives other blocks a meaning, in a way that leaves unclear which."""
+    first = block.text.strip().partition("\n")[0]
+    return governs_its_neighbours(first) and not is_lead_in(first)
+
+
 def _loose_pieces(blocks: list[_Block]) -> list[str]:
     """Under no heading, blocks stand alone until one leads in. The rest then stays with that."""
+    whole = "\n".join(block.text for block in blocks)
+    if len(blocks) > 1 and any(map(_governs, blocks)):
+        return [trim(whole)]
     groups: list[list[_Block]] = [[]]
     led = nested = False
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        if block.kind is _Kind.RULE and led and is_lead_in(last_line(groups[-1][-1].text)):
+            continue  # it underlines the lead-in
         if block.kind is _Kind.RULE:
             groups.append([])
             led = nested = False
@@ -156,7 +177,19 @@ def _chapters(body: str) -> list[_Chapter]:
             chapters.append(_Chapter(block.text, block.level))
         else:
             chapters[-1].blocks.append(block)
+    # A heading that only leads in stands above all that follows, whatever their levels.
+    for at, chapter in enumerate(chapters[1:-1], 1):
+        if not chapter.body and is_lead_in(chapter.heading):
+            _take_in(chapter, chapters[at + 1 :])
     return chapters
+
+
+def _take_in(lead_in: _Chapter, following: list[_Chapter]) -> None:
+    if following[0].level == lead_in.level:
+        for chapter in following:
+            if chapter.level < lead_in.level or is_lead_in(chapter.heading):
+                return
+            chapter.level += 1
 
 
 def sections_in(text: str, within: tuple[str, ...] = ()) -> list[MarkdownSection]:
@@ -170,6 +203,8 @@ def sections_in(text: str, within: tuple[str, ...] = ()) -> list[MarkdownSection
         if document.front_matter.strip()
         else []
     )
+    if files := [name for key in _FILE_PATTERN_KEYS for name in document.items(key)]:
+        within = (*within, ", ".join(files))
     chapters = _chapters(document.body)
     parents: list[_Chapter] = []
     for chapter, following in zip(chapters, [*chapters[1:], None], strict=True):
