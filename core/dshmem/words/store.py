@@ -46,4 +46,8 @@ WORDS: Words = {
         "The text holds a git conflict at line {line}. Put it in a code fence.",
         "正文第 {line} 行有 git 冲突标记。请把它放进代码块。",
     ),
+    "broken_front_matter": (
+        "{path} is not read, as its front matter is broken. It must begin the file, between two `---` lines.",
+        "{path} 的 front matter 已损坏，因此未被读取。它必须位于文件开头，并夹在两行 `---` 之间。",
+    ),
 }

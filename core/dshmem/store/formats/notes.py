@@ -15,6 +15,7 @@ from dshmem.store.formats.places import project_fields, read_project
 _HEADING = re.compile(r"^ {0,3}#{1,6}[^\S\n]+(\S.*)|^(\S.*)\n=+[^\S\n]*$", re.MULTILINE)
 _CODE = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.MULTILINE | re.DOTALL)
 _CONFLICT_END = re.compile(r"^>{7}(?: |$)", re.MULTILINE)
+_OWN_FIELDS = re.compile(r"^created: .*\n(?:.*\n){0,8}?workspace: \S", re.MULTILINE)
 _STAMP = re.compile(r"(\d{8})-(\d{6})")
 
 
@@ -25,6 +26,8 @@ def parse_note(path: str, text: str, modified: int = 0) -> Note | None:
     document = Document(text)
     if document.flag("deleted"):
         return None
+    if not document.get("workspace") and _has_broken_front_matter(document):
+        raise unreadable("store.broken_front_matter", path=path)
     note_id, body = id_of(path), document.body
     spelled = document.get("created") or document.get("date")
     given = times.parse(spelled)
@@ -41,6 +44,12 @@ def parse_note(path: str, text: str, modified: int = 0) -> Note | None:
         one_line(document.get("hints") or ", ".join(document.items("hints"))),
     )
     return Note(info, body, spelled if given is None else "")
+
+
+def _has_broken_front_matter(document: Document) -> bool:
+    """Read as plain text, it would lose its project and reach every other."""
+    top = "" if document.get("created") else document.body[:4000]
+    return "workspace:" in top and bool(_OWN_FIELDS.search(_CODE.sub("", top)))
 
 
 def _conflict_line(text: str) -> int | None:
