@@ -353,3 +353,10 @@ def test_the_rest_of_an_undone_session_can_still_be_redone(auto, memory, person)
     forget(memory, entry)
     person.undo(undone.seq)
     assert auto.texts == ["okapi"]
+
+
+def test_a_query_that_quotes_a_short_text_goes(auto, memory, home):
+    entry = auto.add("我有哮喘").data["id"]
+    auto.call("memory_search", query="用户说我有哮喘 药")
+    forget(memory, entry)
+    assert not files_holding(home, "哮喘")

@@ -53,25 +53,20 @@ def erase_from_ledger(ledger: Ledger, erasure: Erasure) -> None:
 
 def _erase_from_reads(ledger: Ledger, erasure: Erasure) -> None:
     """Reads are logged without the lock, so they cannot be planned ahead like the other rows."""
-    is_taken_from_it = _taken_from(erasure.texts)
+    tells_of_it = _telling_of(erasure)
     sql = "SELECT seq, action, text FROM audit WHERE kind = 'read' AND text != ''"
     for seq, action, text in ledger.rows(sql):
-        is_query = action != Action.SNAPSHOT
-        kept = "" if is_query and is_taken_from_it(text) else erasure.redaction.applied_to(text)
+        if action == Action.SNAPSHOT:
+            kept = erasure.redaction.applied_to(text)
+        else:
+            kept = "" if tells_of_it(text) else text
         if kept != text:
             ledger.run("UPDATE audit SET text = ? WHERE seq = ?", kept, seq)
 
 
 def _erase_from_conversations(ledger: Ledger, erasure: Erasure) -> None:
     """A message keeps its row, so that a later write is not put down to the one before it."""
-    flat = [fold(one_line(text)) for text in erasure.texts]
-    is_taken_from_it, erased = _taken_from(erasure.texts), []
-
-    def tells_of_it(text: str) -> bool:
-        folded = fold(text)
-        quotes = erasure.redaction.applied_to(text) != text or any(one in folded for one in flat)
-        return quotes or is_taken_from_it(text)
-
+    tells_of_it, erased = _telling_of(erasure), []
     for name, kept, text in ledger.rows("SELECT id, kept, text FROM messages WHERE text != ''"):
         if name in erasure.messages or tells_of_it(text):
             erased.append(text)
@@ -83,6 +78,19 @@ def _erase_from_conversations(ledger: Ledger, erasure: Erasure) -> None:
     for name, title in ledger.rows("SELECT id, title FROM session_names WHERE title != ''"):
         if tells_of_it(title) or is_taken_from_message(title):
             ledger.run("UPDATE session_names SET title = '' WHERE id = ?", name)
+
+
+def _telling_of(erasure: Erasure) -> Callable[[str], bool]:
+    """For a query, a message or a title: whether it quotes the text, or is a part of it."""
+    flat = [fold(one_line(text)) for text in erasure.texts]
+    is_taken_from_it = _taken_from(erasure.texts)
+
+    def tells_of_it(text: str) -> bool:
+        folded = fold(text)
+        quotes = erasure.redaction.applied_to(text) != text or any(one in folded for one in flat)
+        return quotes or is_taken_from_it(text)
+
+    return tells_of_it
 
 
 def _taken_from(texts: Sequence[str]) -> Callable[[str], bool]:
