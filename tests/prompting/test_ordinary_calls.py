@@ -170,3 +170,10 @@ def test_making_room_on_a_cut_page_does_not_count_as_reading_the_rest(auto, root
         auto.core("Cut", "- seen", "replace")
     auto.call("memory_read", id="Cut")
     assert auto.core("Cut", "- seen", "replace").status == "saved"
+
+
+def test_rewriting_a_section_revises_the_sessions_own_append(agent, memory):
+    agent.core("User", "- Port 80")
+    Agent(memory, "another").core("User", "- theirs")
+    agent.core("User", "- Port 8080", "replace")
+    assert [request.summary for request in memory.pending()] == ["- theirs", "- Port 8080"]

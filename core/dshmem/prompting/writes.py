@@ -42,7 +42,7 @@ def compose_call(store: Store, tool: Tool, arguments: Json, actor: Actor) -> Int
 def _note_write(store: Store, arguments: Json, actor: Actor) -> Intent | Revision:
     title = checked_title(arguments["title"])
     text = checked_text(arguments["content"], "content")
-    tags = checked_tags([tag for tag in arguments.get("tags", ()) if tag.strip()])
+    tags = checked_tags(arguments.get("tags"))
     place = scope_of(arguments, actor.place).home(actor.place)
     hints = checked_hints(arguments.get("hints"))
     reference = arguments.get("id", "").strip()
@@ -79,18 +79,24 @@ def _section_write(store: Store, arguments: Json, actor: Actor) -> Intent | Revi
     text = None if action is SectionAction.REMOVE else checked_text(arguments.get("text"))
     if text and action is SectionAction.APPEND:
         return Intent.of(AppendToSection(name, text))
+    earlier = _requests_on(store, name, actor)
+    intent: Intent | None = Intent.of(EditSection(name, text) if text else RemoveSection(name))
     if section := store.contents.page().find(name):
         check_seen_whole(store, section, actor)
-    elif creating := _requests_creating(store, name, actor):
-        return Revision(creating, Intent.of(AppendToSection(name, text)) if text else None)
-    return Intent.of(EditSection(name, text) if text else RemoveSection(name))
+    elif earlier:  # which were to create it
+        intent = Intent.of(AppendToSection(name, text)) if text else None
+    return Revision(earlier, intent)
 
 
-def _requests_creating(store: Store, name: str, actor: Actor) -> tuple[Request, ...]:
+def _requests_on(store: Store, name: str, actor: Actor) -> tuple[Request, ...]:
+    """The session's own, which a new text for the whole section takes the place of."""
     return tuple(
         request
         for request in own_requests(store.queue, actor)
-        if isinstance(step := request.text_step, AppendToSection) and same_title(step.section, name)
+        if isinstance(
+            step := request.intent.steps[0], AppendToSection | EditSection | RemoveSection
+        )
+        and same_title(step.section, name)
     )
 
 
