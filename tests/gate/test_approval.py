@@ -287,3 +287,10 @@ def test_an_edit_that_would_make_a_note_unreadable_is_refused(auto, memory):
     conflict = "<<<<<<< HEAD\nmine\n=======\ntheirs\n>>>>>>> main"
     assert "could not be read back" in dshmem("edit", note, "--text", conflict, ok=False)
     assert (memory.read(note).text, memory.problems()) == ("Body.", [])
+
+
+def test_approving_together_leaves_out_a_rewrite_that_drops_lines(agent, memory, person):
+    approved(memory, agent.core("User", "- one\n- two\n- three"))
+    agent.core("User", "- something else", "replace")
+    (left,) = person.decide_all(memory.pending(), approve=True)
+    assert "removes" in str(left.error)

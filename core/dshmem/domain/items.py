@@ -85,6 +85,12 @@ class Effect(NamedTuple):
         )
 
     @property
+    def shrinks(self) -> bool:
+        """The item goes, or ends with fewer lines than it had."""
+        before, after = (len(list(filter(str.strip, side.split("\n")))) for side in self.sides)
+        return self.only_removes or after < before
+
+    @property
     def summary(self) -> str:
         """The text that stands for the change in lists."""
         item = self.item

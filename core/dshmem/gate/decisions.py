@@ -151,7 +151,7 @@ class Decisions:
         now = review(self._store, request)
         if now.is_stale(self._via):
             raise conflict("error.left_stale")
-        if any(effect.only_removes for effect in now.effects):
+        if any(effect.shrinks for effect in now.effects):
             raise conflict("error.left_removal")
 
     def allow_kind(self, request: Request, seal: str) -> Outcome:
