@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import msgspec
 
 from dshmem.domain import times
-from dshmem.domain.actor import Source
 from dshmem.domain.audit import (
     AuditFilter,
     AuditKind,
@@ -37,32 +36,19 @@ class SessionTally(NamedTuple):
     saved: int
 
 
-def _load(columns: Sequence[Any]) -> AuditRow:
-    seq, ts, action, kind, outcome, source, session, workspace, track, scope = columns[:10]
-    item, files, request, via, gesture, unreviewed, undone, reason, text = columns[10:19]
-    detail, message = columns[19:]
-    return AuditRow(
-        Action(action),
-        AuditKind(kind),
-        Source(source),
-        Verdict(outcome),
-        seq=seq,
-        ts=ts,
-        session=session,
-        workspace=workspace,
-        layer=Layer.named(track, scope),
-        item=item,
-        files=files,
-        request=request,
-        via=Source(via) if via else None,
-        gesture=gesture,
-        unreviewed=bool(unreviewed),
-        undone=bool(undone),
-        reason=reason,
-        text=text,
-        message=message,
-        detail=_DETAIL.decode(detail) if detail else None,
-    )
+_ROW = (
+    "seq, ts, action, kind, outcome, source, session, workspace, track, scope, item, files,"
+    " request, via, gesture, unreviewed, undone, reason, text, detail, message"
+)
+_COLUMN_NAMES = _ROW.split(", ")
+
+
+def _load(values: Sequence[Any]) -> AuditRow:
+    fields = dict(zip(_COLUMN_NAMES, values, strict=True))
+    fields["layer"] = Layer.named(fields.pop("track"), fields.pop("scope"))
+    fields["via"] = fields["via"] or None
+    fields["detail"] = _DETAIL.decode(fields["detail"]) if fields["detail"] else None
+    return msgspec.convert(fields, AuditRow, strict=False)
 
 
 def _columns(row: AuditRow) -> Json:
@@ -105,7 +91,7 @@ class Audit:
         self._ledger.run(sql, change.value, change.seq)
 
     def _select(self, clause: str, *values: object) -> list[AuditRow]:
-        return list(map(_load, self._ledger.rows(f"SELECT audit.* FROM {clause}", *values)))
+        return list(map(_load, self._ledger.rows(f"SELECT {_ROW} FROM {clause}", *values)))
 
     def get(self, seq: int) -> AuditRow:
         for row in self._select("audit WHERE seq = ?", seq if 0 < seq < 2**63 else 0):
