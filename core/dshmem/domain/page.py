@@ -79,8 +79,12 @@ class Page:
         return len(self.text.strip())
 
     @property
+    def titled_sections(self) -> list[Section]:
+        return self.sections[1:]
+
+    @property
     def titles(self) -> list[str]:
-        return [section.title for section in self.sections[1:]]
+        return [section.title for section in self.titled_sections]
 
     def keyed(self) -> dict[str, Section]:
         """Sections by a name that is unique even where two headings are the same."""

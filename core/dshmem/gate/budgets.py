@@ -80,7 +80,7 @@ def usage_after(contents: Contents, changes: Iterable[Change], preset: str) -> l
 def over_budget(contents: Contents, usage: Usage, place: Place) -> DshmemError:
     """Lists what fills the budget, so that a model can make room in one step."""
     if usage.target is Kind.CORE:
-        held = [f"## {s.title} ({len(s.text)})" for s in contents.page().sections[1:]]
+        held = [f"## {s.title} ({len(s.text)})" for s in contents.page().titled_sections]
     else:
         held = [e.text for e in contents.entries(place) if e.layer is usage.target]
     key = (

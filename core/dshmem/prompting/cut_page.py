@@ -17,7 +17,7 @@ def cut_sections(store: Store) -> list[Section]:
 
 def _cut_from(page: Page, budget: int) -> list[Section]:
     end = len(page.text) - len(page.text.lstrip()) + budget
-    return [s for s in page.sections[1:] if len(page.text[: s.end].rstrip()) > end]
+    return [s for s in page.titled_sections if len(page.text[: s.end].rstrip()) > end]
 
 
 def has_read(store: Store, actor: Actor, text: str, end: int) -> bool:

@@ -36,7 +36,7 @@ def edit(draft: Draft, step: EditSection) -> None:
     title = section_name(step.title) if step.title is not None and section.title else section.title
     if title != section.title and page.find(title) not in (None, section):
         raise invalid("error.section_exists", section=title)
-    titles = [title if other is section else other.title for other in page.sections[1:]]
+    titles = [title if other is section else other.title for other in page.titled_sections]
     _write_page(draft, page.with_text(section, text, title), titles)
 
 
