@@ -154,8 +154,9 @@ def test_undo_steps_past_a_collision_after_saying_so(auto):
 
 
 def test_an_unreviewed_line_is_looked_for_in_its_own_section(auto, memory):
-    for section in ("Removed", "Renamed"):
-        auto.core(section, "- the same line")
+    auto.core("Removed", "- the first line")
+    auto.core("Renamed", "- something else")
+    dshmem("edit", "Renamed", "--text", "- something else\n- the first line")
     dshmem("remove", "Removed")
     dshmem("edit", "Renamed", "--title", "New name")
     assert [row.item for row in memory.unreviewed()] == ["Renamed"]
