@@ -31,6 +31,10 @@ def isolated(tmp_path, monkeypatch):
         "VISUAL",
         "EDITOR",
         "XDG_CONFIG_HOME",
+        "CLAUDE_CONFIG_DIR",
+        "CLAUDE_PROJECT_DIR",
+        "CODEX_HOME",
+        "GEMINI_CLI_HOME",
     ):
         monkeypatch.delenv(name, raising=False)
     for folder in ("user", "project"):

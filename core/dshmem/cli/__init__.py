@@ -4,7 +4,17 @@ import gc
 import io
 import sys
 
-from dshmem.cli import deciding, editing, exchanging, explaining, indexing, reading, setup, tidying
+from dshmem.cli import (
+    deciding,
+    editing,
+    exchanging,
+    explaining,
+    hooking,
+    indexing,
+    reading,
+    setup,
+    tidying,
+)
 from dshmem.cli.base import root
 
 __all__ = [
@@ -12,6 +22,7 @@ __all__ = [
     "editing",
     "exchanging",
     "explaining",
+    "hooking",
     "indexing",
     "main",
     "reading",

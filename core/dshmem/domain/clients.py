@@ -2,6 +2,9 @@
 
 from enum import StrEnum
 
+# Names the whole block, as an MCP resource and as an id for memory_read there.
+BLOCK_URI = "dshmem://memory"
+
 
 class Client(StrEnum):
     CLAUDE_CODE = "claude-code"

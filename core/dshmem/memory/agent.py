@@ -13,6 +13,7 @@ from dshmem.domain.intent import Action, Intent
 from dshmem.domain.outcome import EntryMatches, Outcome, Result
 from dshmem.domain.place import Place
 from dshmem.domain.recall import Reminder
+from dshmem.domain.room import Room
 from dshmem.domain.sessions import Block, History, SessionContext
 from dshmem.domain.tool_schemas import only_reads
 from dshmem.errors import Json
@@ -21,8 +22,10 @@ from dshmem.gate.imports import submit_import
 from dshmem.gate.proposals import propose
 from dshmem.gate.waiting import wait_for_decision
 from dshmem.memory.parts import Access, Parts, fresh
+from dshmem.prompting.appending import untold
 from dshmem.prompting.block import build_block, newest_notes
 from dshmem.prompting.entry_writes import EntryWrites, seed_intent
+from dshmem.prompting.fitting import fitted, policy_first
 
 if TYPE_CHECKING:
     from dshmem.exchange.plan import Imported, ImportPlan
@@ -33,9 +36,10 @@ class Agent(Access):
         super().__init__(parts)
         self.actor = actor
 
-    def at(self, place: Place, client: str = "") -> "Agent":
+    def at(self, place: Place, client: str = "", session: str = "") -> "Agent":
         """The same agent, once its client has said where it works and what it is called."""
-        return Agent(self._parts, replace(self.actor, place=place, client=client))
+        session = session or self.actor.session
+        return Agent(self._parts, replace(self.actor, place=place, client=client, session=session))
 
     @fresh
     def introduce(self, name: str, title: str = "") -> None:
@@ -58,6 +62,24 @@ class Agent(Access):
     def step(self, *, fork: bool = False) -> SessionContext:
         """The session's frozen block, and what has changed since it was frozen."""
         return self._parts.sessions.step(self.actor, fork=fork)
+
+    def summary(self, room: Room) -> str:
+        """The saving policy, and as much of the block as fits after it."""
+        return fitted(policy_first(self.prompt()), room, self.speaker())
+
+    @fresh
+    def untold(self, room: Room, *, anew: bool = False) -> str:
+        """`step`, for a host that can only add to the conversation."""
+        return untold(self._store, self._parts.sessions, self.actor, room, anew=anew)
+
+    @fresh
+    def was_frozen_before(self, moment: int) -> bool:
+        frozen = self._store.sessions.get(self.actor.session)
+        return bool(frozen and frozen.block and frozen.ts < moment)
+
+    def keep_to_words(self) -> None:
+        """From now on, this process does not load the model."""
+        self._parts.retrieval.meaning.close()
 
     @fresh
     def hear(self, message: str, *, fork: bool = False, seconds: float) -> Reminder:
