@@ -32,7 +32,6 @@ class Code(StrEnum):
     ADAPTER_PAYLOAD = "ADAPTER_PAYLOAD"
     HOST_ERROR = "HOST_ERROR"
     MODEL_UNAVAILABLE = "MODEL_UNAVAILABLE"
-    MISSING_EXTRA = "MISSING_EXTRA"
 
 
 class DshmemError(Exception):

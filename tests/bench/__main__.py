@@ -12,7 +12,7 @@ import dshmem
 import dshmem_tui
 from dshmem.search.meaning.model import Model
 from dshmem.system.shell import AGENT_SHELL_VARIABLES
-from tests.bench import corpus, library, model, processes, quality, terminal
+from tests.bench import corpus, hooks, library, model, processes, quality, terminal
 from tests.bench.timing import Bench
 
 PARTS = {
@@ -22,6 +22,7 @@ PARTS = {
     "cli": processes.cli,
     "bridge": processes.bridge,
     "mcp": processes.mcp,
+    "hook": hooks.hook,
     "start": terminal.start,
     "typing": terminal.typing,
     "approval": terminal.approval,

@@ -7,15 +7,18 @@ from pathlib import Path
 import click
 
 from dshmem.cli.base import (
+    choice_of,
     command,
     json_option,
     open_memory,
     option,
     show,
     show_json,
+    words,
     workspace_option,
 )
 from dshmem.domain.actor import Actor, Source
+from dshmem.domain.clients import Client
 from dshmem.domain.import_formats import Format
 from dshmem.errors import Code, DshmemError
 from dshmem.memory import Memory
@@ -117,11 +120,11 @@ def export(name: str, output: str | None, workspace: str | None) -> None:
 
 @command("mcp", "mcp", "mcp --workspace ~/code/blog")
 @workspace_option
-def mcp(workspace: str | None) -> None:
-    try:
-        from dshmem.hosts.mcp import new_session, serve
-    except ModuleNotFoundError as error:
-        raise DshmemError(Code.MISSING_EXTRA, "error.no_mcp", module=error.name) from None
+@click.option("--agent", type=choice_of(Client), help=words("cli.mcp--agent"))
+def mcp(workspace: str | None, agent: str | None) -> None:
+    from dshmem.hosts.mcp import Hooked, new_session, serve
+
     memory = open_memory()
     memory.watch()
-    serve(memory.as_agent(new_session(workspace)), workspace)
+    hooked = Hooked(Client(agent), memory.home, memory.prepare_recall) if agent else None
+    serve(memory.as_agent(new_session(workspace)), workspace, hooked)

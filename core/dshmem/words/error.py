@@ -282,10 +282,6 @@ WORDS: Words = {
         "适配器需要一个未被占用的 id，以及 adapt 和 export 两个函数。",
     ),
     "host": ("The harness or one of its plugins failed: {cause}", "Harness 或其插件出错：{cause}"),
-    "no_mcp": (
-        'The MCP server needs the `mcp` extra (no module {module}). In dshmem\'s folder, run: pip install ".[mcp]"',
-        'MCP 服务需要 `mcp` 附加依赖（缺少模块 {module}）。请在 dshmem 目录下运行：pip install ".[mcp]"',
-    ),
     "note_elsewhere": (
         "The note \"{id}\" belongs to another project. Pass `allProjects: true` if the user asked for it.",
         "笔记“{id}”属于另一个项目。若是用户要求的，请传 `allProjects: true`。",
