@@ -4,6 +4,7 @@ import json
 import shlex
 import subprocess
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,9 +29,9 @@ class Finding(NamedTuple):
     confirmed: bool = True  # False where no fault was found, but nothing shows that it works
 
 
-def examine(memory: Memory) -> list[Finding]:
+def examine(memory: Memory, *, needs_dsh: bool = True) -> list[Finding]:
     findings: list[Finding] = []
-    for check in (_store, _project, _budgets, _meaning, _connection):
+    for check in (_store, _project, _budgets, _meaning, partial(_connection, needed=needs_dsh)):
         try:
             findings += check(memory)
         except DshmemError as error:
@@ -90,10 +91,10 @@ def _meaning(memory: Memory) -> Iterator[Finding]:
     yield Finding(state is not ModelState.BROKEN, text, confirmed=state is not ModelState.ABSENT)
 
 
-def _connection(memory: Memory) -> Iterator[Finding]:
+def _connection(memory: Memory, *, needed: bool) -> Iterator[Finding]:
     say, row = memory.say, connection(memory.home)
     if row is None:
-        yield Finding(False, say("setup.not_connected"))
+        yield Finding(not needed, say("setup.not_connected"), confirmed=needed)
         return
     for plugin in active_predecessors(memory.home, read_patch(memory.home)[1] or ""):
         yield Finding(False, say("setup.rival", plugin=plugin.package))
