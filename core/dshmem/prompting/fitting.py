@@ -7,6 +7,7 @@ from dshmem.domain.kinds import Layer
 from dshmem.domain.room import Room
 from dshmem.domain.sessions import Block
 from dshmem.domain.text import indented
+from dshmem.prompting.block import NOTE_FACT, SECTION_FACT
 from dshmem.words import Say
 
 _CORE, _PERSONA, _NOTES = "core", "persona", "notes"
@@ -53,9 +54,11 @@ def _pieces(block: Block, name: str) -> list[str]:
     """What a part can be divided into."""
     facts = block.facts.items()
     if name == _CORE:
-        return [f"### {fact.where}\n{fact.text}" for key, fact in facts if key.startswith("core:")]
+        return [
+            f"### {fact.where}\n{fact.text}" for key, fact in facts if key.startswith(SECTION_FACT)
+        ]
     if name == _NOTES:
-        return [fact.text for key, fact in facts if key.startswith("note:")]
+        return [fact.text for key, fact in facts if key.startswith(NOTE_FACT)]
     entries = (fact for key, fact in facts if key.startswith("entry:") and fact.where == name)
     return [f"- {indented(fact.text)}" for fact in entries]
 
