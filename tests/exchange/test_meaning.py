@@ -79,7 +79,10 @@ def test_a_prohibition_reaches_the_prompt_as_the_plan_showed_it(project):
         ("## Never do these:\n\n## Git\n- push", ["Never do these › Git:\n- push"]),
         (
             "# Rules\nAll below is obsolete.\nKept for history.\n\n## Deploy\n- ftp",
-            ["Rules:\nAll below is obsolete.\nKept for history.", "Rules › All below is obsolete. › Deploy:\n- ftp"],
+            [
+                "Rules:\nAll below is obsolete.\nKept for history.",
+                "Rules › All below is obsolete. › Deploy:\n- ftp",
+            ],
         ),
     ],
 )

@@ -207,7 +207,9 @@ def test_a_repository_made_from_ones_own_git_template_is_recognised(auto, memory
 
 
 @pytest.mark.parametrize(("old", "new"), [("---\nid:", "typo\n---\nid:"), ("\n---\n\n", "\n\n")])
-def test_broken_front_matter_does_not_show_a_note_to_every_project(auto, memory, root, tmp_path, old, new):
+def test_broken_front_matter_does_not_show_a_note_to_every_project(
+    auto, memory, root, tmp_path, old, new
+):
     file = root / f"notes/{project_with_memory(memory, tmp_path / 'a')}.md"
     file.write_text(file.read_text().replace(old, new, 1))
     assert not auto.call("memory_list").data["total"]

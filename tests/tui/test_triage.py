@@ -67,6 +67,15 @@ async def test_a_session_is_listed_together_and_marked_with_one_key(thirty, size
         assert "blog-session" not in {request.actor.session for request in listed(person)}
 
 
+async def test_deciding_never_reshuffles_the_list(thirty):
+    async with thirty() as person:
+        before = [request.id for request in listed(person)]
+        await person.press(*["space"] * 8)
+        await person.decide("nightly export", "r")
+        await person.sees("22 pending")
+        assert [request.id for request in listed(person)] == before[8:]
+
+
 async def test_filters_narrow_what_is_shown_and_what_is_decided(thirty):
     async with thirty() as person:
         await person.press("asterisk", "slash", *"billing")

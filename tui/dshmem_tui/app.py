@@ -162,6 +162,11 @@ class MemoryApp(App[None]):
             count = f"({message.pending}) " if message.pending else ""
             self._driver.write(f"\x1b]2;{count}dshmem\x07")
 
+    def clear_notifications(self) -> None:
+        """Textual leaves a toast's holder behind, and the next toast would start a line lower."""
+        super().clear_notifications()
+        self.screen.query("ToastHolder").remove()
+
     def action_command_palette(self) -> None:
         if self.screen is self.main:
             self.push_screen(CommandPalette(id="--command-palette", placeholder=t("palette")))

@@ -2,6 +2,7 @@
 
 from dshmem import Memory
 from dshmem.domain.actor import Source
+from dshmem.domain.kinds import Kind
 from dshmem.domain.request import Request, Review
 from dshmem.domain.sessions import Occasion
 from dshmem.memory import ModelState
@@ -39,7 +40,8 @@ def card(memory: Memory, request: Request) -> Detail:
     where = effects[0].where(say) if one_place else say(f"common.{request.target}")
     # The title never scrolls, so it tells of what a small screen may have out of sight.
     signs = "! " * bool(alerts) + f"≈{len(similar)} " * bool(similar)
-    title = f"{signs}{action_name(request.intent.action)} · {where}"
+    action = "" if request.kind is Kind.PERSONA else f"{action_name(request.intent.action)} · "
+    title = f"{signs}{action}{where}"
     return Detail(
         title,
         [*alerts, *you_said(occasion, max_lines=2), *change, *about],
@@ -53,6 +55,8 @@ def card(memory: Memory, request: Request) -> Detail:
 def _circumstances(review: Review, occasion: Occasion) -> list[Paragraph]:
     request, paragraphs = review.request, []
     for usage in review.usages:
+        if not usage.needed and not usage.used:  # a persona without a text of its own
+            continue
         figures = t("budget_change", used=usage.used, needed=usage.needed, limit=usage.limit)
         label = (f"{t('budget')} ", Ink.MUTED)
         paragraphs.append(

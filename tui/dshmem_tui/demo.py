@@ -36,7 +36,7 @@ _PAGE = """# Core memory
 
 ## Projects
 - orders-api: checkout and refunds
-- 博客：Hugo，周五前发布
+- 博客：用 Hugo 生成，主题是自己写的
 """
 _ENTRIES = (
     (Layer.USER_EVERYWHERE, "Prefers small commits with imperative subjects"),

@@ -46,7 +46,8 @@ _MOMENT = "%Y-%m-%d %H:%M"
 def describe(memory: Memory, subject: Subject, state: State, *, markdown: bool = False) -> Detail:
     match subject:
         case NoRequest():
-            return Detail(t("no_request_left"), plain(t("unreviewed_about"), Ink.MUTED))
+            about = t("unreviewed_about" if state.unreviewed else "no_requests")
+            return Detail(t("no_request_left"), plain(about, Ink.MUTED))
         case PendingRequest(request):
             return card(memory, request)
         case LoggedEvent(row) | UnreviewedWrite(row):

@@ -1,6 +1,6 @@
 """The order in which requests are listed, and how the list is narrowed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -22,13 +22,20 @@ def group_of(one: Request | AuditRow) -> Group:
     return Group(one.workspace, one.session)
 
 
-def grouped(requests: Sequence[Request]) -> dict[Group, list[Request]]:
-    """By project, then by session, each in the order of its oldest request."""
+def grouped(
+    requests: Sequence[Request], earlier: Iterable[Group] = ()
+) -> dict[Group, list[Request]]:
+    """By project, then by session, each in the order of its oldest request.
+
+    Groups that were listed `earlier` keep that order, so that deciding never reshuffles the list.
+    """
     projects: dict[str, dict[Group, list[Request]]] = {}
+    for group in earlier:
+        projects.setdefault(group.workspace, {})[group] = []
     for request in requests:
         group = group_of(request)
         projects.setdefault(group.workspace, {}).setdefault(group, []).append(request)
-    return {group: own for sessions in projects.values() for group, own in sessions.items()}
+    return {group: own for sessions in projects.values() for group, own in sessions.items() if own}
 
 
 def scope_of(request: Request) -> Scope | None:

@@ -63,7 +63,7 @@ class PendingRequest(Struct, frozen=True):
 
 
 class NoRequest(Struct, frozen=True):
-    """Where the cursor rests above the unreviewed writes."""
+    """Where the cursor rests when the queue is empty, above any unreviewed writes."""
 
 
 class UnreviewedWrite(Struct, frozen=True):

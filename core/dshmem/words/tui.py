@@ -40,7 +40,7 @@ WORDS: Words = {
     "hit_note": ("note", "笔记"),
     "hit_entry": ("entry", "条目"),
     "hit_section": ("section", "分节"),
-    "no_requests": ("Nothing to decide. New requests appear here.", "没有待批请求。新请求会出现在这里。"),
+    "no_requests": ("When an agent wants to remember something, its request appears here.", "agent 想记住什么时，请求会出现在这里。"),
     "no_request_left": ("Nothing to decide", "没有待批请求"),
     "no_request_match": ("No request matches. esc shows all.", "没有匹配的请求。esc 显示全部。"),
     "unreviewed_count": ("{count} unreviewed", "未复查 {count}"),

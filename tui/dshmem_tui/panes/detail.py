@@ -22,7 +22,7 @@ from dshmem_tui.widgets.rows import ListRow
 SETTLE_SECONDS = 0.35
 _BORDER_LINES, _BORDER_AND_PADDING_CELLS = 2, 3
 _STORY_DELAY = 0.12
-_SLACK_LINES = 3  # left empty rather than have the pane jump with every row
+_SLACK_LINES = 2  # left empty rather than have the pane jump with every row
 
 Hint = Callable[[Detail], str]
 
@@ -67,6 +67,9 @@ class DetailPane(Pane):
     ) -> None:
         asked = self._asked
         if asked and asked.row is row and asked.state is state and not asked.outdated:
+            if row is self.row:  # marks have changed what the keys would do
+                self.hint = hint(self.detail)
+                self.retitle()
             return
         if not asked or _key(asked.row) != _key(row):
             self._by_person = by_person

@@ -13,7 +13,7 @@ from dshmem.domain.text import visible
 from dshmem.memory import MODEL_MEGABYTES
 from dshmem_tui.keymap import Action, Keymap
 from dshmem_tui.language import cause, t
-from dshmem_tui.selection import PaneName, Selection, Subject, UnreviewedWrite
+from dshmem_tui.selection import PaneName, Selection, UnreviewedWrite
 from dshmem_tui.state import State
 from dshmem_tui.widgets.bar import Bar, Label, key_label
 from dshmem_tui.widgets.painted import Ink, StyledText
@@ -42,10 +42,12 @@ class _Flash(NamedTuple):
     then: Action | None  # a key that it offers
 
 
-def _meaning(action: Action, subject: Subject | None) -> str:
-    if action in _DECISIONS and isinstance(subject, UnreviewedWrite):
-        return t(f"key_{action}_saved")
-    return t(f"key_{action}")
+def _meaning(action: Action, selection: Selection) -> str:
+    saved = action in _DECISIONS and isinstance(selection.subject, UnreviewedWrite)
+    meaning = t(f"key_{action}_saved" if saved else f"key_{action}")
+    if selection.marked and action in (*_DECISIONS, Action.DELETE):
+        meaning += f" {len(selection.marked)}"
+    return meaning
 
 
 def card_hint(selection: Selection, keymap: Keymap) -> str:
@@ -54,7 +56,7 @@ def card_hint(selection: Selection, keymap: Keymap) -> str:
     if not selection.is_decidable():
         return ""
     actions = [*_DECISIONS, *[Action.SWAP] * selection.has_replaceable()]
-    keys = [f"{keymap.key(action)} {_meaning(action, selection.subject)}" for action in actions]
+    keys = [f"{keymap.key(action)} {_meaning(action, selection)}" for action in actions]
     return "▶ " + " · ".join(keys)
 
 
@@ -133,10 +135,7 @@ class Frame:
         selection = content.selection
 
         def label(action: Action) -> Label:
-            meaning = _meaning(action, selection.subject)
-            if selection.marked and action in (*_DECISIONS, Action.DELETE):
-                meaning += f" {len(selection.marked)}"
-            return key_label(content.keymap.key(action), meaning, action.link)
+            return key_label(content.keymap.key(action), _meaning(action, selection), action.link)
 
         if content.typing:
             to_list = key_label("enter", t("key_to_list"), Action(selection.pane).link)

@@ -1,6 +1,7 @@
 """The rows of the queue, in as much width as there is."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -13,7 +14,7 @@ from dshmem.domain.sessions import Occasion
 from dshmem.domain.text import one_line
 from dshmem_tui.language import age, t
 from dshmem_tui.log_lines import action_name
-from dshmem_tui.queue import grouped, scope_of
+from dshmem_tui.queue import Group, scope_of
 from dshmem_tui.selection import PendingRequest, Subject, UnreviewedWrite
 from dshmem_tui.sessions import asker
 from dshmem_tui.widgets.painted import Ink, StyledText, in_cells
@@ -30,14 +31,13 @@ class Shape(NamedTuple):
 
 
 def request_rows(
-    requests: Sequence[Request], sessions: Mapping[str, Occasion], shape: Shape
+    groups: Mapping[Group, Sequence[Request]], sessions: Mapping[str, Occasion], shape: Shape
 ) -> Iterator[ListRow[Subject]]:
-    groups = grouped(requests)
     scopes = {scope: t(f"scope_{scope.name.lower()}{'_short' * shape.narrow}") for scope in Scope}
     scope_width = max(map(cell_len, scopes.values()))
     names = [project_name(group.workspace) for group in groups]
     name_width = min(shape.name_width, max([1, *map(cell_len, names)]))
-    actions = {action: action_name(action) for action in {one.intent.action for one in requests}}
+    name_of = cache(action_name)
     for project, (group, own) in zip(names, groups.items(), strict=True):
         if shape.headed:
             title = [
@@ -60,7 +60,7 @@ def request_rows(
                 lead = [(_bracket(at, len(own)), Ink.MUTED), name, *lead]
             lead += [
                 ("! " if request.flags else "", Ink.WARN),
-                (f"{actions[request.intent.action]} ", Ink.ACCENT),
+                (f"{name_of(request.intent.action)} ", Ink.ACCENT),
             ]
             yield _request_row(request, lead, shape)
 

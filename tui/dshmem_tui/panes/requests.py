@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from dshmem_tui.language import t
 from dshmem_tui.panes.log import LogPane
 from dshmem_tui.panes.queue_rows import Shape, request_rows, unreviewed_rows
-from dshmem_tui.queue import QueueFilter, group_of
+from dshmem_tui.queue import Group, QueueFilter, group_of, grouped
 from dshmem_tui.selection import NoRequest, PaneName, PendingRequest, Subject, UnreviewedWrite
 from dshmem_tui.state import State
 from dshmem_tui.widgets.painted import Ink
@@ -26,16 +26,18 @@ class RequestsPane(Pane):
         self.filter = QueueFilter()
         self._state: State | None = None
         self._shape = Shape()
+        self._order: list[Group] = []
 
     def show(self, state: State) -> None:
         self._state = state
         self._shape = self._fitting_shape()
+        self._order = list(grouped(state.pending, self._order))
         requests = list(filter(self.filter.admits_request, state.pending))
         writes = list(filter(self.filter.admits_write, state.unreviewed))
         narrowed = self.filter != QueueFilter()
-        self.list.empty_text = t("no_request_match" if narrowed else "no_requests")
-        rows = list(request_rows(requests, state.sessions, self._shape))
-        if writes and not requests:
+        self.list.empty_text = t("no_request_match")
+        rows = list(request_rows(grouped(requests, self._order), state.sessions, self._shape))
+        if not requests and (writes or not narrowed):
             rows.append(ListRow("rest", NoRequest(), [(t("no_request_left"), Ink.MUTED)]))
         rows += unreviewed_rows(writes, self._shape)
         count = f" ({len(state.pending)})" if state.pending else ""
@@ -64,7 +66,7 @@ class RequestsPane(Pane):
         return Shape(width < _NARROW_BELOW, self.app.size.height >= _HEADED_FROM_HEIGHT)
 
     def _share_height(self) -> None:
-        wanted = max(2, self.list.total)
+        wanted = self.list.total or 2
         crowded = wanted + _LOG_LINES > self.size.height
         self.set_class(crowded, "-crowded")
         height = "1fr" if crowded else str(wanted)
