@@ -20,7 +20,10 @@ def _terms() -> re.Pattern[str]:
     return re.compile("|".join(sorted(_english(), key=len, reverse=True)))
 
 
-def glossed(text: str) -> str:
+def wordings(text: str) -> list[str]:
+    """A query of such terms alone is also asked in English, where the model knows them best."""
     if text.isascii():
-        return text
-    return _terms().sub(lambda term: f"{term[0]} ({_english()[term[0]]})", text)
+        return [text]
+    glossed = _terms().sub(lambda term: f"{term[0]} ({_english()[term[0]]})", text)
+    english = _terms().sub(lambda term: f" {_english()[term[0]]} ", text).strip()
+    return [glossed, english] if english.isascii() else [glossed]

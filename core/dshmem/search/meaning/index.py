@@ -11,7 +11,7 @@ from dshmem.search.meaning.arrays import EMBEDDING, Floats
 from dshmem.search.meaning.documents import Documents, Listing
 from dshmem.search.meaning.encoder import Encoder
 from dshmem.search.meaning.filling import Filler
-from dshmem.search.meaning.glossary import glossed
+from dshmem.search.meaning.glossary import wordings
 from dshmem.search.meaning.nearness import Layout, Nearness
 from dshmem.search.meaning.passages import query_parts
 from dshmem.search.meaning.table import TableReader
@@ -44,7 +44,7 @@ class MeaningIndex:
         are now. It is None where words must do: there are no vectors yet, or the model is not
         loaded within `wait` seconds."""
         listings = self._documents.listings()
-        parts = [glossed(part) for part in query_parts(text)]
+        parts = [wording for part in query_parts(text) for wording in wordings(part)]
         reply = self._encoder.ask(parts, wait)
 
         def answer() -> Nearness | None:
