@@ -52,6 +52,12 @@ def vector_bytes(home):
     return b"".join(path.read_bytes() for path in home.glob("dshmem/vectors/*.vectors"))
 
 
+def test_the_first_search_of_a_home_goes_by_meaning_in_both_languages(memory, root, with_model):
+    steps = "Bump the version, tag main, push the tag, and watch the pipeline roll it out to the servers."
+    write_note(root, "release", "Shipping a release", steps)
+    assert found(memory, "部署") == found(memory, "deploy") == {"release": True}
+
+
 def test_what_search_finds(embedded, auto):
     for query, name in [("deploy", "release"), ("部署", "release"), ("数据库备份", "backup"), ("storing prices", "money")]:  # fmt: skip
         assert next(iter(found(embedded, query).items())) == (name, True), query

@@ -1,6 +1,7 @@
 """Makes the vectors that are missing: newest first, and in one process at a time."""
 
 import hashlib
+import math
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,6 +25,7 @@ from dshmem.search.meaning.vector_file import RECORD, VectorFile
 
 _BATCH = 32  # passages; a kill loses no more, and a new note waits for no more
 _TURN_SECONDS = 0.2  # between looks at whether another process is still at it
+_SAMPLE_SECONDS = 10  # for loading the model and embedding the sample, on a busy machine
 _STALE_ROWS = 500  # fewer are not worth a rewrite
 
 
@@ -54,14 +56,20 @@ class Filler:
         return newest_first if sample.key in table.whole else [sample, *newest_first]
 
     def fill(self, progress: Progress, seconds: float | None) -> None:
-        """Returns when nothing that can be read is missing, or after about that many seconds."""
-        deadline = None if seconds is None else time.monotonic() + seconds
+        """Returns when nothing that can be read is missing, or after about that many seconds.
+
+        Those count from when the ordinary sample is whole, since no vector is of use before.
+        """
+        deadline = math.inf if seconds is None else time.monotonic() + _SAMPLE_SECONDS + seconds
 
         def go_on() -> bool:
+            nonlocal deadline
             table = self._tables.current()
             listings = self._documents.listings()
             progress(sum(listing.key in table.whole for listing in listings), len(listings))
-            return not self.stopped.is_set() and (deadline is None or time.monotonic() < deadline)
+            if seconds is not None and ordinary.sample().key in table.whole:
+                deadline = min(deadline, time.monotonic() + seconds)
+            return not self.stopped.is_set() and time.monotonic() < deadline
 
         while self._documents.listings() and self.missing(self._tables.current()) and go_on():
             with suppress(Timeout), self._file.lock("filling").acquire(_TURN_SECONDS):
