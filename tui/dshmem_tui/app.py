@@ -3,6 +3,7 @@
 import gc
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar
 
@@ -12,6 +13,7 @@ from textual.binding import Binding, BindingType
 from textual.command import CommandPalette
 from textual.screen import Screen
 from textual.theme import Theme
+from textual.timer import Timer
 
 from dshmem import DshmemError, Memory
 from dshmem.domain.place import Place
@@ -25,6 +27,7 @@ from dshmem_tui.lookout import Lookout
 from dshmem_tui.screens.main import MainScreen
 from dshmem_tui.widgets.painted import Ink
 
+_RECOUNT_SECONDS = 2.0
 _QUIET_SECONDS = 1.0  # what is only a suggestion waits until the start is over
 _THEMES = (
     Theme(
@@ -65,6 +68,7 @@ class MemoryApp(App[None]):
         super().__init__()
         self.memory, self.lanes = memory, Lanes(self)
         self.main = MainScreen(memory, self.lanes, place, lang, demo)
+        self._recount: Timer | None = None
         self._lookout = Lookout(memory.queue_folder, self._reload)
         for theme in _THEMES:
             self.register_theme(theme)
@@ -96,6 +100,7 @@ class MemoryApp(App[None]):
         def changed() -> None:
             self._announce()
             self._lookout.stir()
+            main.post_message(events.Callback(self._count_findings_soon))
             self._reload()
 
         def failed(error: DshmemError) -> None:
@@ -123,6 +128,24 @@ class MemoryApp(App[None]):
         others = await self.lanes.run(Lane.PROJECTS, lambda: self.memory.other_projects(place))
         if place == self.main.place and any(other.maybe_this_one for other in others):
             self.main.suggest_moved(True)
+
+    def _count_findings_soon(self) -> None:
+        if self._recount:
+            self._recount.stop()
+        self._recount = self.set_timer(_RECOUNT_SECONDS, self._count_findings)
+
+    def _count_findings(self) -> None:
+        """Once the store and the person have both been still for a moment."""
+        main, place = self.main, self.main.place
+        if time.monotonic() - main.last_key < _RECOUNT_SECONDS:
+            return self._count_findings_soon()
+
+        def count() -> int:
+            with suppress(DshmemError):  # the panes tell of it
+                return len(self.memory.tidy(place).findings)
+            return 0
+
+        return self.lanes.load(Lane.TIDY, count, main.show_findings)
 
     def _announce(self) -> None:
         """Agents wait only for a TUI that can decide."""

@@ -16,6 +16,7 @@ from dshmem_tui.flows import (
     review,
     sessions,
     setup,
+    tidying,
 )
 from dshmem_tui.keymap import Action, HelpGroup, Keymap, Shortcut
 from dshmem_tui.selection import PaneName, Selection
@@ -211,6 +212,7 @@ COMMANDS = (
     ),
     Command(Action.COPY, "y", HelpGroup.BROWSE, browse.copy, _has_subject, acts_on_card=True),
     Command(Action.FORGET, "D", HelpGroup.BROWSE, browse.forget, _can_forget),
+    Command(Action.TIDY, "T", HelpGroup.BROWSE, tidying.tidy),
     Command(Action.DRAFTS, "b", HelpGroup.BROWSE, drafts.list_drafts),
     Command(Action.RESTORE, "Z", HelpGroup.HISTORY, history.restore_note),
     Command(Action.WORKSPACE, "w", HelpGroup.SETUP, setup.switch_workspace),

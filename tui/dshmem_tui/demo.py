@@ -160,6 +160,26 @@ def furnish(home: Path, language: str) -> None:
             person.approve(agent.submit(Intent.of(step)).data["requestId"])
 
 
+def leave_untidy(home: Path) -> None:
+    """What a few weeks of use leave behind, for tidy to find."""
+    long_ago = times.now() - 200 * times.DAY_MS
+    steps = (
+        AddEntry(
+            Layer.USER_EVERYWHERE,
+            PLACE,
+            "Reply in Simplified Chinese; write code comments in English",
+        ),
+        AddEntry(Layer.AGENT_PROJECT, PLACE, "Refund requests time out after 30 seconds"),
+        AddEntry(Layer.AGENT_PROJECT, PLACE, "Refund requests time out after 10 seconds"),
+        AddEntry(Layer.AGENT_PROJECT, Place("/demo/old-prototype"), "The prototype uses SQLite"),
+        AddNote("Setting up Vagrant", "vagrant up, then vagrant ssh.", (), PLACE, long_ago),
+    )
+    with Memory(home) as memory:
+        agent, person = memory.as_agent(_EARLIER), memory.as_person(Source.TUI)
+        for step in steps:
+            person.approve(agent.submit(Intent.of(step)).data["requestId"])
+
+
 def _act(home: Path, stopping: threading.Event) -> None:
     with Memory(home) as memory:
         agent = memory.as_agent(AGENT)
@@ -179,6 +199,7 @@ def running_demo(language: str) -> Iterator[tuple[Path, Place]]:
     with tempfile.TemporaryDirectory(prefix="dshmem-demo-") as folder:
         home, stopping = Path(folder), threading.Event()
         furnish(home, language)
+        leave_untidy(home)
         agent = threading.Thread(target=_act, args=(home, stopping), daemon=True)
         agent.start()
         try:

@@ -47,6 +47,7 @@ class Action(StrEnum):
     FORGET = auto()
     DRAFTS = auto()
     RESTORE = auto()
+    TIDY = auto()
     WORKSPACE = auto()
     PRESET = auto()
     POLICIES = auto()

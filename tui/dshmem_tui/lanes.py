@@ -27,6 +27,7 @@ class Lane(StrEnum):
     MEANING = auto()
     DOWNLOAD = auto()
     PROJECTS = auto()
+    TIDY = auto()
     AUDIT = auto()
     DETAIL = auto()
     STORY = auto()

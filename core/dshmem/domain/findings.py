@@ -27,6 +27,7 @@ class FindingKind(StrEnum):
     DEAD_PATH = "dead-path"
     ORPHANED = "orphaned"
     UNUSED = "unused"
+    LARGE = "large"  # never found, but a person can treat what fills a layer like a finding
 
 
 class Remedy(StrEnum):
@@ -98,7 +99,7 @@ class Finding(NamedTuple):
             Remedy.REWRITE: self.kind is not FindingKind.ORPHANED,
             Remedy.ARCHIVE: any(part.kind is not Kind.NOTES for part in self.parts),
             Remedy.DELETE: not self.is_pair,
-            Remedy.ACCEPT: True,
+            Remedy.ACCEPT: self.kind is not FindingKind.LARGE,
         }
         return [remedy for remedy, applies in offered.items() if applies]
 
@@ -117,6 +118,8 @@ class Finding(NamedTuple):
         match self.kind:
             case FindingKind.DEAD_PATH:
                 return "; ".join(one.line(say) for one in self.missing)
+            case FindingKind.LARGE:
+                return say("tidy.why_large")
             case FindingKind.UNUSED:
                 return say("tidy.why_unused", since=times.local(self.idle_since))
             case FindingKind.ORPHANED:
@@ -128,6 +131,10 @@ class Finding(NamedTuple):
                     notes=notes,
                 ) + (say("tidy.clone", origin=first.place.origin) if first.place.origin else "")
         return say(f"tidy.why_{self.kind}", one=first.excerpt, other=self.parts[1].excerpt)
+
+    def advice(self, say: Say) -> str:
+        """The reason, for where the parts are shown beside it."""
+        return say(f"tidy.advice_{self.kind}") if self.is_pair else self.reason(say)
 
     def to_json(self, say: Say) -> Json:
         ids = list(dict.fromkeys(part.id for part in self.parts))

@@ -35,8 +35,7 @@ def tidy_task(store: Store, report: TidyReport, here: Place) -> TidyTask:
 
 def _lines(store: Store, number: int, finding: Finding) -> list[str]:
     say = store.say
-    why = say(f"tidy.advice_{finding.kind}") if finding.is_pair else finding.reason(say)
-    lines = [f"{number}. {say(f'tidy.{finding.kind}')}: {why}"]
+    lines = [f"{number}. {say(f'tidy.{finding.kind}')}: {finding.advice(say)}"]
     for part in finding.parts:
         name = f" [{part.id}]" if part.kind is Kind.NOTES else ""
         date = f" ({times.local(part.updated)})" if part.updated else ""

@@ -31,8 +31,7 @@ def report_lines(report: TidyReport, say: Say) -> list[str]:
 
 
 def _finding_lines(finding: Finding, say: Say) -> list[str]:
-    why = say(f"tidy.advice_{finding.kind}") if finding.is_pair else finding.reason(say)
-    lines = [f"{say(f'tidy.{finding.kind}')}: {why}"]
+    lines = [f"{say(f'tidy.{finding.kind}')}: {finding.advice(say)}"]
     for part in finding.parts[:_PARTS]:
         text = one_line(bracketed(part.text, part.marks), 160)
         lines.append(f"  {_name(part)}  [{part.where(say)}] {text}")

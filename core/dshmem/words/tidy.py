@@ -54,7 +54,10 @@ WORDS: Words = {
     "count": ("{count} to tidy", "{count} 项待整理"),
     "looking": ("Looking…", "正在检查……"),
     "by_words": ("by words only, so it sees less", "仅按字面比较，能发现的较少"),
-    "largest": ("large", "占用较大"),
+    "why_large": (
+        "Shortening or archiving this makes room.",
+        "缩短或归档这一条可以腾出空间。",
+    ),
     "size": ("{count} characters", "{count} 字"),
     "key_keep_first": ("keep 1", "留 1"),
     "key_keep_second": ("keep 2", "留 2"),
@@ -74,5 +77,5 @@ WORDS: Words = {
     "did_delete": ("Deleted", "已删除"),
     "did_accept": ("Left as it is until it changes", "保持原样，内容变化前不再提示"),
     "undone": ("Undone", "已撤销"),
-    "layer_full": ("{where} is nearly full: {key} tidies.", "{where}快满了：按 {key} 整理。"),
+    "layer_full": ("{key} tidies: {where} is nearly full.", "按 {key} 整理：{where}快满了。"),
 }

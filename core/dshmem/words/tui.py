@@ -309,6 +309,7 @@ WORDS: Words = {
     "help_undo_session": ("Undo all that this row's session wrote", "撤销此记录所属会话的全部写入"),
     "help_filter": ("Filter the requests or the audit log", "筛选请求或审计记录"),
     "help_history": ("History of this item", "此项的历史"),
+    "help_tidy": ("Tidy: repeats, dead paths, unused notes", "整理：重复、失效路径、久未使用的笔记"),
     "help_restore": ("Restore a deleted note", "恢复已删除的笔记"),
     "help_model": ("What the model sees", "模型看到的内容"),
     "help_sessions": ("Sessions: what each was told, recalled and saved", "会话：各自看到、召回和保存了什么"),

@@ -8,11 +8,13 @@ from textual.content import Content
 from textual.timer import Timer
 from textual.widgets import Static
 
+from dshmem.domain.kinds import Target
 from dshmem.domain.place import project_name
 from dshmem.domain.text import visible
+from dshmem.errors import Code
 from dshmem.memory import MODEL_MEGABYTES
 from dshmem_tui.keymap import Action, Keymap
-from dshmem_tui.language import cause, t
+from dshmem_tui.language import cause, say, t
 from dshmem_tui.selection import PaneName, Selection, UnreviewedWrite
 from dshmem_tui.state import State
 from dshmem_tui.widgets.bar import Bar, Label, key_label
@@ -60,6 +62,10 @@ def card_hint(selection: Selection, keymap: Keymap) -> str:
     return "▶ " + " · ".join(keys)
 
 
+def _full_layer(target: Target, keymap: Keymap) -> str:
+    return say("tidy.layer_full", where=say(f"common.{target}"), key=keymap.key(Action.TIDY))
+
+
 class Frame:
     def __init__(self, *, demo: bool, read_only: bool, offer_seen: Callable[[], object]) -> None:
         self.status, self.tabs, self.footer = Bar(id="status"), Bar(id="tabs"), Bar(id="footer")
@@ -70,6 +76,7 @@ class Frame:
         self.connected = True
         self.model_offered = False
         self.may_have_moved = False
+        self.findings = 0
         self.progress = ""
         self._offer_seen: Callable[[], object] | None = offer_seen
         self._unavailable = ""
@@ -173,6 +180,11 @@ class Frame:
             Label([(f" {self.progress}" if self.progress else "", Ink.WARN)]),
             Label([(f" {where} ", Ink.ACCENT)], Action.WORKSPACE.link),
         ]
+        if self.findings:
+            findings = f" {say('tidy.count', count=self.findings)} "
+            labels.insert(
+                len(labels) - (not wide), Label([(findings, Ink.MUTED)], Action.TIDY.link)
+            )
         name = Label([(f"dshmem · {t('demo')} " if self._demo else "dshmem ", Ink.MUTED)])
         self.status.show(labels, name if self.status.app.size.width >= 76 else None)
 
@@ -185,8 +197,11 @@ class Frame:
         elif not self.connected:
             notice = t("not_connected", key=content.keymap.key(Action.CONNECT))
         warns = bool(notice)
+        review = content.selection.detail.review
+        if review and review.error and review.error.code == Code.BUDGET_EXCEEDED:
+            notice = notice or _full_layer(review.request.target, content.keymap)
         if content.selection.pane is not PaneName.REQUESTS:  # these can wait for the queue
-            notice = " ".join(filter(None, [notice, self._suggestion(content.keymap)]))
+            notice = " ".join(filter(None, [notice, self._suggestion(content)]))
         self._set_notice(self._unavailable or notice, warns=warns or bool(self._unavailable))
 
     def show_unavailable(self, why: str) -> None:
@@ -202,7 +217,12 @@ class Frame:
             self.notice.display = bool(notice)
             self.notice.set_class(not warns, "-quiet")
 
-    def _suggestion(self, keymap: Keymap) -> str:
+    def _suggestion(self, content: FrameContent) -> str:
+        keymap = content.keymap
+        if content.selection.pane is PaneName.CORE:
+            for target, usage in content.state.usages.items():
+                if usage.is_nearly_full:
+                    return _full_layer(target, keymap)
         if self.may_have_moved:
             return t("may_have_moved", key=keymap.key(Action.WORKSPACE))
         if not self.model_offered:

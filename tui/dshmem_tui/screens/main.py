@@ -300,6 +300,10 @@ class MainScreen(Screen[None]):
         self.frame.may_have_moved = suggested
         self._detail_shown()
 
+    def show_findings(self, count: int) -> None:
+        self.frame.findings = count
+        self.frame.redraw()
+
     def offer_model(self, offered: bool) -> None:
         self.frame.model_offered = offered
         self._detail_shown()
