@@ -12,7 +12,17 @@ import dshmem
 import dshmem_tui
 from dshmem.search.meaning.model import Model
 from dshmem.system.shell import AGENT_SHELL_VARIABLES
-from tests.bench import corpus, hooks, library, model, processes, quality, terminal
+from tests.bench import (
+    corpus,
+    hooks,
+    library,
+    model,
+    processes,
+    quality,
+    relations,
+    terminal,
+    tidying,
+)
 from tests.bench.timing import Bench
 
 PARTS = {
@@ -30,6 +40,8 @@ PARTS = {
     "idle": terminal.idle,
     "meaning": model.meaning,
     "memory": model.memory_use,
+    "tidy": tidying.speed,
+    "likeness": None,
     "quality": None,  # it has stores of its own
 }
 
@@ -61,6 +73,9 @@ def main():
         os.environ["XDG_CACHE_HOME"] = folder
         if "quality" in options.only:
             quality.figures(options.model, Path(folder), options.sets or Path(folder))
+        if "likeness" in options.only:
+            relations.figures(options.model, Path(folder), options.sets)
+            tidying.figures(options.model, Path(folder))
         for size in options.notes if timed_parts else []:
             print(f"\n{size:,} notes")
             home = Path(folder, "home")

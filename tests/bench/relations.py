@@ -1,13 +1,11 @@
-"""How well facts are told apart: `python -m tests.bench.relations [--sets FOLDER]`.
+"""How well facts are told apart: `python -m tests.bench --only likeness [--sets FOLDER]`.
 
 The project's own pairs are model-labelled. FOLDER may hold stsb-en-test.csv and stsb-zh-test.csv
 (PhilipMay/stsb-multi-mt) and ocnli-dev.json (CLUEbenchmark/OCNLI).
 """
 
-import argparse
 import csv
 import json
-import tempfile
 from pathlib import Path
 
 import yaml
@@ -64,26 +62,21 @@ def shares(memory, cases):
     return marked / len(cases), same / len(cases)
 
 
-def report(sets=None, held_out=True):
+def open_store(home, model=None):
+    """With no model, it goes by words."""
+    memory = Memory(home)
+    setting = f"search:\n  model: '{model.folder if model else 'none'}'\n"
+    (memory.root / "config.yaml").write_text(setting, encoding="utf-8")
+    memory.settings()
+    return memory
+
+
+def figures(model, homes, sets=None, held_out=True):
     groups = [*own_cases(fact_rows(held_out)), *(public_cases(sets) if sets else ())]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Memory(Path(folder, "words")) as by_words,
-        Memory(Path(folder, "meaning")) as by_meaning,
-    ):
-        (by_words.root / "config.yaml").write_text("search: {model: none}\n", encoding="utf-8")
-        by_words.settings()
-        by_meaning.fetch_model(lambda done, total: None)
-        print(f"{'Marked / called the same':<40} cases          words        meaning")
+    model.fetch()
+    with open_store(homes / "words") as by_words, open_store(homes / "both", model) as by_meaning:
+        print(f"\n{'Marked / called the same':<40} cases          words        meaning")
         for name, cases in groups:
-            figures = [shares(memory, cases) for memory in (by_words, by_meaning)]
-            columns = "".join(f"{marked:>9.0%} /{same:>4.0%}" for marked, same in figures)
+            found = [shares(memory, cases) for memory in (by_words, by_meaning)]
+            columns = "".join(f"{marked:>9.0%} /{same:>4.0%}" for marked, same in found)
             print(f"  {name:<38}{len(cases):>6}{columns}", flush=True)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser("python -m tests.bench.relations", description=__doc__)
-    parser.add_argument("--sets", type=Path, metavar="FOLDER")
-    parser.add_argument("--tuning", action="store_true", help="use the half that was not held out")
-    options = parser.parse_args()
-    report(options.sets, not options.tuning)

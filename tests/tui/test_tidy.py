@@ -40,7 +40,7 @@ async def test_a_full_layer_leads_here_and_every_key_fits(open_tui, auto, memory
         await person.press("T")
         await person.sees("keep 1", "keep 2", "merge", "archive 1", "both fine")
         await person.press("down")
-        await person.sees("makes room")
+        await person.sees("Shortening")
         await person.press("a")
         await person.until(memory.notes)
         assert auto.texts == ["Logs are kept for 30 days", "Likes tea"]

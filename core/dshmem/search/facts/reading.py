@@ -34,6 +34,10 @@ _ENGLISH_NUMBERS = dict(
 )
 _DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
 _POWERS = {"十": 10, "百": 100, "千": 1000}
+_CHANGE = re.compile(
+    r"(?i)\b(?:no longer|any ?more|now|switched|moved|dropped|migrated|upgraded|replaced|changed)\b"
+    r"|不再|改[用为成到]|换[成到用]|迁到|迁移到|搬到|升级到|弃用|现在"
+)
 _HAN_WEIGHT = 0.5  # most Chinese words have two characters
 
 
@@ -51,6 +55,7 @@ class Fact(NamedTuple):
     choices: dict[str, list[str]]  # the ideas that it takes from each set of alternatives
     negations: int
     is_chinese: bool
+    tells_of_change: bool
 
 
 @lru_cache(4096)
@@ -60,7 +65,7 @@ def read_fact(text: str) -> Fact:
     weights: dict[str, float] = {}
     choices: dict[str, list[str]] = {}
     for term in terms:
-        idea, role, choice = term.sense
+        idea, role, choice, _ = term.sense
         if role is Role.CONTENT and idea not in weights:
             weights[idea] = _HAN_WEIGHT if len(idea) == 1 and not idea.isascii() else 1
             if choice:
@@ -72,20 +77,22 @@ def read_fact(text: str) -> Fact:
         choices,
         sum(term.sense.role is Role.NEGATION for term in terms),
         any(piece["han"] for piece in pieces),
+        bool(_CHANGE.search(text)),
     )
 
 
-def in_english_terms(text: str) -> str:
-    """The model finds a Chinese fact nearer to its English twin once the listed words are alike."""
-    if text.isascii():
-        return text
-    parts, at = [], 0
-    for (idea, role, _), start, end, _ in read_fact(text).terms:
+def for_the_model(text: str) -> str:
+    """To the model, all that begins "The user prefers" is alike, so such a lead is left out. And a
+    Chinese fact is nearer to its English twin once the listed words are in English."""
+    terms = read_fact(text).terms
+    at = next((term.start for term in terms if term.sense.role is not Role.FILLER), 0)
+    parts = []
+    for (idea, role, *_), start, end, _ in terms:
         written = text[start:end]
         if role is Role.CONTENT and idea.isascii() and len(written) > 1 and not written.isascii():
             parts += [text[at:start], f" {idea} "]
             at = end
-    return "".join(parts) + text[at:]
+    return ("".join(parts) + text[at:]).strip()
 
 
 def _terms(pieces: Sequence[re.Match[str]]) -> Iterator[Term]:
@@ -99,7 +106,7 @@ def _terms(pieces: Sequence[re.Match[str]]) -> Iterator[Term]:
             number = _chinese_number(words[at : at + numerals])
             yield Term(Sense(str(number)), piece.start(), pieces[at + numerals - 1].end(), True)
         elif sense:
-            yield Term(sense, piece.start(), pieces[at + length - 1].end())
+            yield Term(sense, piece.start(), pieces[at + length - 1].end(), sense.is_product)
         else:
             yield _unlisted(piece, words[at], is_first=at == 0)
         at += max(numerals, length, 1)

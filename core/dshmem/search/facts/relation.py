@@ -19,6 +19,9 @@ _TITLE_WEIGHT = 0.08
 _OTHER_LANGUAGE = 0.04  # what a change of language alone takes off a cosine
 _OVERLAP_SHARED = 0.47  # by words alone
 _WORDS_SCALE = 0.45  # which puts words alone on the scale of cosines
+_CHANGE_BONUS = 0.1
+_RIVAL_BONUS = 0.08
+_OTHER_QUESTION_PENALTY = 0.09
 _RIVAL_WEIGHT = 0.7
 _UNTRANSLATED_WEIGHT = 0.4
 _TRANSLATION_COSINE = 0.89
@@ -31,15 +34,35 @@ _LENGTH_PENALTY = 0.05
 def strength(one: Fact, other: Fact, cosine: float | None) -> float:
     """Without a cosine it goes by words, and sees less."""
     if cosine is None:
-        return (_shared(one, other, _RIVAL_WEIGHT) - _OVERLAP_SHARED) * _WORDS_SCALE
+        shared = _shared(one, other, _RIVAL_WEIGHT)
+        return (shared - _OVERLAP_SHARED) * _WORDS_SCALE + _by_choices(one, other)
     length = min(len(one.weights), len(other.weights), _LONGEST)
     return (
         cosine
         + _SHARED_WEIGHT * _shared(one, other, 0)
+        + _by_choices(one, other)
         + _OTHER_LANGUAGE * (one.is_chinese != other.is_chinese)
         - _LENGTH_PENALTY * max(0, length - _LONG) / (_LONGEST - _LONG)
         - _OVERLAP_COSINE
     )
+
+
+def _by_choices(one: Fact, other: Fact) -> float:
+    """What the model cannot know: which names compete, and that a short fact withdraws one."""
+    if max(len(one.weights), len(other.weights)) > _LONG:
+        return 0
+    names = {name for name in one.exact & other.exact if not name[0].isdigit()}
+    rivals = _rivals(one, other)
+    if (one.tells_of_change or other.tells_of_change) and (names or rivals):
+        return _CHANGE_BONUS
+    shared = len(one.weights.keys() & other.weights.keys())
+    if shared and any(one.choices[choice][0] in one.exact for choice in rivals):
+        return _RIVAL_BONUS
+    # "Reply in Chinese" and "Keep replies short" answer different questions.
+    is_other_question = one.choices.keys().isdisjoint(other.choices)
+    if shared < 2 and one.choices and other.choices and is_other_question:
+        return -_OTHER_QUESTION_PENALTY
+    return 0
 
 
 def title_bonus(one: Fact, other: Fact) -> float:
@@ -52,7 +75,7 @@ def _shared(one: Fact, other: Fact, rival_weight: float) -> float:
     common = sum(weight for idea, weight in one.weights.items() if idea in other.weights)
     if not common:
         return 0
-    common += rival_weight * _count_rivals(one, other)
+    common += rival_weight * len(_rivals(one, other))
     across, total = one.is_chinese != other.is_chinese, 0.0
     for fact in (one, other):
         for idea, weight in fact.weights.items():
@@ -61,18 +84,20 @@ def _shared(one: Fact, other: Fact, rival_weight: float) -> float:
     return min(1, 2 * common / max(2, total))
 
 
-def _count_rivals(one: Fact, other: Fact) -> int:
-    return sum(
-        choice in other.choices and set(ideas).isdisjoint(other.choices[choice])
+def _rivals(one: Fact, other: Fact) -> list[str]:
+    """The sets of alternatives from which each takes another."""
+    return [
+        choice
         for choice, ideas in one.choices.items()
-    )
+        if choice in other.choices and set(ideas).isdisjoint(other.choices[choice])
+    ]
 
 
 def corrects(one: Fact, other: Fact) -> bool:
     """Whether one plainly corrects the other: by a negation, or a value exchanged for another."""
     exchanged = one.exact - other.weights.keys() and other.exact - one.weights.keys()
     negated = bool(one.negations) != bool(other.negations)
-    return negated or bool(exchanged or _count_rivals(one, other))
+    return negated or bool(exchanged or _rivals(one, other))
 
 
 def say_the_same(one: Fact, other: Fact, cosine: float | None) -> bool:
@@ -158,7 +183,7 @@ def differences(fact: Fact, other: Fact) -> tuple[CharRange, ...]:
     """Where a fact has what the other lacks. Across languages, only what can be told."""
     across = fact.is_chinese != other.is_chinese
     ranges: list[CharRange] = []
-    for (idea, role, choice), start, end, is_exact in fact.terms:
+    for (idea, role, choice, _), start, end, is_exact in fact.terms:
         if role is Role.NEGATION:
             differs = fact.negations != other.negations
         else:

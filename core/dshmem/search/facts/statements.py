@@ -18,7 +18,7 @@ from dshmem.domain.steps import (
     EditSection,
 )
 from dshmem.domain.text import fold, one_line
-from dshmem.search.facts.reading import Fact, in_english_terms, read_fact
+from dshmem.search.facts.reading import Fact, for_the_model, read_fact
 from dshmem.search.facts.relation import (
     NEAR_STRENGTH,
     corrects,
@@ -50,7 +50,7 @@ class Statement(NamedTuple):
     @property
     def wording(self) -> str:
         """What the model reads. A note is read as the index has read the stored ones."""
-        return self.shown if self.title else in_english_terms(self.text)
+        return self.shown if self.title else for_the_model(self.text)
 
 
 class Comparison(NamedTuple):

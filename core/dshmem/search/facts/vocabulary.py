@@ -22,6 +22,7 @@ class Sense(NamedTuple):
     idea: str
     role: Role = Role.CONTENT
     choice: str = ""  # shared by the ideas that take each other's place
+    is_product: bool = False
 
 
 @lru_cache(8192)
@@ -44,11 +45,12 @@ def senses() -> dict[str, Sense]:
         role = {"-": Role.FILLER, "!": Role.NEGATION}.get(line[0], Role.CONTENT)
         ideas = [idea.split(", ") for idea in line.lstrip("-! ").split(" / ")]
         choice = ideas[0][0] if len(ideas) > 1 else ""
+        is_product = role is Role.CONTENT and bool(choice) and "".join(ideas[0]).isascii()
         for spellings in ideas:
             for spelling in spellings:
                 key = " ".join(map(stem, spelling.split())) if spelling.isascii() else spelling
                 idea = key if role is Role.FILLER and not choice else spellings[0]
-                known.setdefault(key, Sense(idea, role, choice))
+                known.setdefault(key, Sense(idea, role, choice, is_product))
     return known
 
 
