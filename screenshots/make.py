@@ -27,7 +27,7 @@ STILLS = {
     "persona": ((80, 24), "en", ["p", "j", "j"]),
 }
 FILMS = {"demo": "en", "demo-zh": "zh"}
-FILM_SIZE = (104, 26)
+FILM_SIZE = (120, 30)
 
 
 class Studio:

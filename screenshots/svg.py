@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual.strip import Strip
 
-WIDTH, HEIGHT = 9, 19  # of a cell
+WIDTH, HEIGHT, BASELINE = 9, 19, 14  # of a cell
 FONTS = "'DejaVu Sans Mono',Menlo,Consolas,'Noto Sans CJK SC','PingFang SC',monospace"
 
 _RUNS = re.compile(
@@ -32,26 +32,35 @@ def _shapes(segment: Segment, x: int, behind: str) -> Iterator[str]:
     ink, paper = (color.get_truecolor().hex for color in colors)
     ink, paper = (paper, ink) if style.reverse else (ink, paper)
     if paper != behind:
-        yield f'<path d="M{x} 0h{width}v{HEIGHT}h-{width}z" fill="{paper}"/>'
-    look = ' font-weight="bold"' * bool(style.bold) + ' font-style="italic"' * bool(style.italic)
+        yield f'<path d="M{x} -{BASELINE}h{width}v{HEIGHT}h-{width}z" fill="{paper}"/>'
+    texts, strokes = [], []
     for run in _RUNS.finditer(text):
         left, length = x + cell_len(text[: run.start()]) * WIDTH, cell_len(run[0]) * WIDTH
         if run["rule"]:
-            yield f'<path d="M{left} 9.5h{length}" stroke="{ink}"/>'
+            strokes.append(f"M{left} {HEIGHT / 2 - BASELINE}h{length}")
         elif run["post"]:
-            yield f'<path d="M{left + 4.5} 0v{HEIGHT}" stroke="{ink}"/>'
+            strokes.append(f"M{left + WIDTH / 2} -{BASELINE}v{HEIGHT}")
         else:
             fit = f' textLength="{length}"' if run["narrow"] and len(run[0]) > 1 else ""
-            fit = ' letter-spacing="3"' if run["wide"] else fit
-            yield f'<text x="{left}" y="14" fill="{ink}"{look}{fit}>{escape(run[0])}</text>'
+            fit = ' class="w"' if run["wide"] else fit
+            texts.append(f'<text x="{left}"{fit}>{escape(run[0])}</text>')
+    if strokes:
+        yield f'<path d="{"".join(strokes)}" stroke="{ink}"/>'
+    if texts:
+        bold, italic = ' font-weight="bold"', ' font-style="italic"'
+        look = bold * bool(style.bold) + italic * bool(style.italic)
+        yield f'<g fill="{ink}"{look}>{"".join(texts)}</g>'
 
 
-def _line(strip: Strip, behind: str) -> str:
-    shapes, column = [], 0
+def _pieces(strip: Strip, behind: str) -> list[str]:
+    """A line, in a piece for each pane, as the panes change one at a time."""
+    pieces, column = [""], 0
     for segment in strip.simplify():
-        shapes += _shapes(segment, column * WIDTH, behind)
+        pieces[-1] += "".join(_shapes(segment, column * WIDTH, behind))
         column += segment.cell_length
-    return "".join(shapes)
+        if segment.text.endswith("│") and 1 < column < strip.cell_length:
+            pieces.append("")
+    return pieces
 
 
 def _timing(frames: Sequence[Frame]) -> Iterator[str]:
@@ -68,20 +77,22 @@ def _timing(frames: Sequence[Frame]) -> Iterator[str]:
 
 
 def picture(frames: Sequence[Frame]) -> str:
-    """A line that several frames have is drawn once."""
+    """A piece that several frames have is drawn once."""
     first = frames[0]
     numbers: dict[str, int] = {}
     screens = []
     for at, frame in enumerate(frames):
         uses = []
         for row, strip in enumerate(frame.lines):
-            number = numbers.setdefault(_line(strip, first.paper), len(numbers))
-            uses.append(f'<use href="#l{number}" y="{row * HEIGHT}"/>')
+            for piece in _pieces(strip, first.paper):
+                number = numbers.setdefault(piece, len(numbers))
+                uses.append(f'<use href="#l{number}" y="{row * HEIGHT + BASELINE}"/>')
         screens.append(f'<g id="f{at}" opacity="{int(not at)}">{"".join(uses)}</g>')
     box = f'width="{first.lines[0].cell_length * WIDTH}" height="{len(first.lines) * HEIGHT}"'
     look = f'font-family="{FONTS}" font-size="15" shape-rendering="crispEdges"'
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" {box} {look}>',
+        "<style>.w{font-size:16px;letter-spacing:2px}</style>",
         *(_timing(frames) if len(frames) > 1 else ()),
         f'<rect {box} fill="{first.paper}"/><defs>',
         *(f'<g id="l{number}">{shapes}</g>' for shapes, number in numbers.items()),

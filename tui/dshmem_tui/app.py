@@ -188,7 +188,8 @@ class MemoryApp(App[None]):
     def clear_notifications(self) -> None:
         """Textual leaves a toast's holder behind, and the next toast would start a line lower."""
         super().clear_notifications()
-        self.screen.query("ToastHolder").remove()
+        for screen in self.screen_stack:
+            screen.query("ToastHolder").remove()
 
     def action_command_palette(self) -> None:
         if self.screen is self.main:

@@ -32,7 +32,7 @@ class State(NamedTuple):
     pending: list[Request]
     unreviewed: list[AuditRow]
     sessions: dict[str, Occasion]  # those that have requests pending
-    recalls: list[Happening]  # among the latest rows, newest first
+    recall: Happening | None  # the latest, if it is among the latest rows
     last_seq: int
     revision: object
     changed: set[Hashable]  # the keys of the items' rows and the log's, since the state before
@@ -51,6 +51,13 @@ class State(NamedTuple):
 
     def same_log(self, other: "State") -> bool:
         return self.last_seq == other.last_seq and self.settings == other.settings
+
+
+def _last_recall(memory: Memory, recent: list[AuditRow]) -> Happening | None:
+    """Of the notes that one message brought back, the strongest, which was logged first."""
+    recalls = [row for row in recent if row.action == Action.AUTO_RECALL]
+    together = [row for row in recalls if row.message == recalls[0].message]
+    return Happening(together[-1], memory.occasion(together[-1])) if together else None
 
 
 def read_state(memory: Memory, place: Place, after: int | None) -> State:
@@ -73,11 +80,7 @@ def read_state(memory: Memory, place: Place, after: int | None) -> State:
         pending,
         memory.unreviewed(),
         {session: memory.occasion(actor) for session, actor in askers.items()},
-        [
-            Happening(row, memory.occasion(row))
-            for row in recent
-            if row.action == Action.AUTO_RECALL
-        ],
+        _last_recall(memory, recent),
         recent[0].seq if recent else 0,
         revision,
         changed,

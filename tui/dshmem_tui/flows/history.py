@@ -80,8 +80,8 @@ async def restore_note(context: Context, _: Selection) -> None:
 
 async def not_relevant(context: Context, selection: Selection) -> None:
     """Of the selected recall, or else of the one that was last announced."""
-    recalls = context.state.recalls
-    row = selection.audit_row if selection.is_recall() else recalls[0].row if recalls else None
+    announced = context.state.recall.row if context.state.recall else None
+    row = selection.audit_row if selection.is_recall() else announced
     if row is None:
         context.view.flash(t("needs_not_relevant"), Ink.WARN)
     else:

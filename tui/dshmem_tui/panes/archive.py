@@ -20,6 +20,7 @@ from dshmem_tui.widgets.pane import Pane
 from dshmem_tui.widgets.rows import ListRow, RowList
 from dshmem_tui.widgets.search_box import SearchBox
 
+_WHOLE_ENTRY_CHARS = 80
 _MEANING_DELAY = 0.12  # so that the model works in a pause, and not against the next key
 
 
@@ -35,7 +36,8 @@ def _row(hit: Hit, sees: Callable[[Place], bool], *, searching: bool) -> ListRow
 
     snippet = one_line(hit.snippet, 300)
     if hit.kind is HitKind.ENTRY:
-        heading, below = with_matches(snippet, Ink.PLAIN), [(hit.item.where(say), Ink.MUTED)]
+        text = one_line(hit.text) if len(hit.text) <= _WHOLE_ENTRY_CHARS else snippet
+        heading, below = with_matches(text, Ink.PLAIN), [(hit.item.where(say), Ink.MUTED)]
     else:
         heading = with_matches(one_line(hit.title, 200) or t("intro"), Ink.PLAIN)
         below = with_matches(snippet, Ink.MUTED)

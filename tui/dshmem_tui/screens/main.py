@@ -145,8 +145,8 @@ class MainScreen(Screen[None]):
         if arrived and not card_showing and self._idle():
             self.requests.list.select(arrived[0], by_person=False)
             self.activate(self.requests.list, by_person=False)
-        elif state.recalls and state.recalls[0].row.seq in state.changed:
-            self._announce_recall(state.recalls[0], bring_up=not card_showing and self._idle())
+        elif state.recall and state.recall.row.seq in state.changed:
+            self._announce_recall(state.recall, bring_up=not card_showing and self._idle())
         if not before or not state.same_core(before):
             self.core.show(state)
         if not before or not state.same_archive(before):

@@ -62,6 +62,7 @@ StyledText = tuple[str, Ink]
 StyledLine = Sequence[StyledText]
 
 _SLICE = 2000
+_ROOMY = 36  # in a narrower line, what is set flush right gives way sooner
 _WIDE = "\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 # A line may break after a space or a CJK character, but not before closing punctuation.
 _UNBROKEN = rf"[{_WIDE}][，。、；：！？）」』”]* *|[^ {_WIDE}]+[，。、；：！？）]* *| +"
@@ -142,7 +143,7 @@ class Painted(Widget):
     def paint(self, spans: StyledLine, right: StyledLine = (), *, lit: bool = False) -> Strip:
         """One line of the widget's width. `right` is set flush right, if there is room for it."""
         width = self.line_width
-        right = right if width_of(right) <= width // 2 else ()
+        right = right if width_of(right) <= width // (2 if width >= _ROOMY else 4) else ()
         room, segments = width - width_of(right), []
         for text, style in spans:
             shown = printable(text[: room * 4 + 1])
