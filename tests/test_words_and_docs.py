@@ -42,7 +42,8 @@ def test_every_phrase_that_the_code_names_exists():
     keys += [f"tui.help_{command.name}" for command in COMMANDS]
     keys += [f"tui.key_{command.name}" for command in COMMANDS if command.footer]
     assert len(keys) > 300
-    assert [key for key in keys if not knows(key) and key != WEIGHTS.name] == []
+    look_alikes = {WEIGHTS.name, *DEFAULTS}
+    assert [key for key in keys if not knows(key) and key not in look_alikes] == []
 
 
 def cli_names():

@@ -70,7 +70,7 @@ def sees(memory, folder):
 
 def test_nothing_of_one_project_reaches_another_unasked(auto, memory, tmp_path):
     note = project_with_memory(memory, tmp_path / "a")
-    Agent(memory, workspace=tmp_path / "a").note("For all", scope="user-global")
+    Agent(memory, workspace=tmp_path / "a").note("For all", "Use the mirror", scope="user-global")
     assert "For all" in auto.step().block
     assert not sees(memory, tmp_path / "project")
     for result in (auto.call("memory_search", query="Its"), auto.call("memory_list")):
