@@ -6,11 +6,9 @@ from dshmem.domain.place import Place
 from dshmem.domain.recall import Recollection
 from dshmem.domain.snippets import snippet
 from dshmem.search.catalog import Catalog, HitKind
-from dshmem.search.fused_order import flags, word_scores
-from dshmem.search.meaning.dismissals import likeness
 from dshmem.search.meaning.passages import PASSAGE_BYTES, Span, query_parts
-from dshmem.search.meaning.recall import recall
 from dshmem.search.meaning.service import Meaning
+from dshmem.search.recall_rule import by_words, choose
 from dshmem.search.terms import Query, message_terms
 from dshmem.store.formats.notes import body_of
 from dshmem.store.ledger.note_table import NoteTable
@@ -34,20 +32,28 @@ def recall_notes(
         catalog.catch_up()
         answer = meaning.ask(message, wait)
         keys = catalog.index.keys
-        allowed = flags(catalog.of_kinds([HitKind.NOTE])) & flags(catalog.seen_from(here))
-        if not allowed.any():
+        if not keys:
             return []
         query = Query(tuple(terms[: max(_FEWEST_TERMS, _TERM_SCANS // len(keys))]))
-        words = word_scores(catalog.index.rank(query))
-    nearness = answer() if answer else None
+        wanted = catalog.of_kinds([HitKind.NOTE]), catalog.seen_from(here)
+        ranking = catalog.index.rank(query, *wanted)
+    if nearness := answer() if answer else None:
+        from dshmem.search.meaning import recall
+
+        candidates = recall.candidates(ranking, nearness)
+    else:
+        candidates = by_words(ranking)
 
     def dismissal(place: int) -> float | None:
         note = notes.at(keys[place]) if dismissed else None
-        messages = dismissed.get(note.id, ()) if note else ()
-        return likeness(message, messages, meaning.index() if nearness else None)
+        if note is None or note.id not in dismissed:
+            return None
+        from dshmem.search.meaning.dismissals import likeness
+
+        return likeness(message, dismissed[note.id], meaning.index() if nearness else None)
 
     recollections = []
-    for chosen in recall(words, nearness, allowed, dismissal):
+    for chosen in choose(candidates, dismissal):
         for info, data in notes.with_data([keys[chosen.place]]):
             passage = _passage(body_of(info, data), chosen.passage, query)
             recollections.append(Recollection(info, passage, chosen.certainty, chosen.ground))

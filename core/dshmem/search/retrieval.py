@@ -77,8 +77,10 @@ class Retrieval:
     def warm(self) -> None:
         """Readies everything that `recall` needs. The model goes on loading after it returns."""
         self.meaning.warm()
-        self.meaning.index()
-        import dshmem.search.recalling  # noqa: F401
+        import dshmem.search.recalling
+
+        if self.meaning.index():
+            import dshmem.search.meaning.recall  # noqa: F401
 
         with self.catalog.guard:
             self.catalog.catch_up()

@@ -47,7 +47,6 @@ def _context(client: Client, home: Path, event: Event, open_agent: OpenAgent) ->
         return ""
     context = ask_server(home, client, event)
     if context is None:
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy starts sooner without a pool
         with open_agent() as agent:
             agent.keep_to_words()  # loading the model for one message would be a visible wait
             context = context_for(agent, client, event)
