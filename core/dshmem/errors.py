@@ -32,6 +32,7 @@ class Code(StrEnum):
     ADAPTER_PAYLOAD = "ADAPTER_PAYLOAD"
     HOST_ERROR = "HOST_ERROR"
     MODEL_UNAVAILABLE = "MODEL_UNAVAILABLE"
+    SYNC_FAILED = "SYNC_FAILED"
 
 
 class DshmemError(Exception):

@@ -13,6 +13,7 @@ from dshmem.cli import (
     indexing,
     reading,
     setup,
+    syncing,
     tidying,
 )
 from dshmem.cli.base import root
@@ -28,6 +29,7 @@ __all__ = [
     "reading",
     "root",
     "setup",
+    "syncing",
     "tidying",
 ]
 

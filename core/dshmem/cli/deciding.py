@@ -18,6 +18,7 @@ from dshmem.cli.base import (
 )
 from dshmem.cli.editing import text_or_stdin
 from dshmem.domain.actor import Source
+from dshmem.domain.siding import with_both_sides
 from dshmem.domain.tool_schemas import Tool, only_reads
 from dshmem.errors import invalid
 from dshmem.rendering import listings
@@ -65,15 +66,16 @@ def pending(limit: int | None, as_json: bool) -> None:
 @command("approve", "approve 3fa9c1", "approve 3fa9c1 --text 'Uses pnpm 9'")
 @click.argument("reference", metavar="ID")
 @option("text", metavar="TEXT")
+@option("both", is_flag=True)
 @option("seal", metavar="SEAL")
-def approve(reference: str, text: str | None, seal: str | None) -> None:
+def approve(reference: str, text: str | None, both: bool, seal: str | None) -> None:
     memory = open_memory()
     person = memory.as_person(Source.CLI)
-    instead = (
-        None
-        if text is None
-        else memory.review(reference)[0].request.reworded(text=text_or_stdin(text))
-    )
+    instead = None
+    if text is not None:
+        instead = memory.review(reference)[0].request.reworded(text=text_or_stdin(text))
+    elif both:
+        instead = with_both_sides(memory.review(reference)[0])
     person.approve(reference, seal, instead)
     show(memory.say("common.approved", id=reference))
 

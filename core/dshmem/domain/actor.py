@@ -20,6 +20,7 @@ class Source(OpenEnum):
     TUI = "tui"
     LIBRARY = "library"
     EXTERNAL = "external"
+    SYNC = "sync"  # another machine
     MEMENTO = "dsh-memento"
 
 

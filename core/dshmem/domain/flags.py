@@ -1,4 +1,4 @@
-"""Why screening holds a write for a person."""
+"""Why a write is held for a person."""
 
 from enum import StrEnum
 
@@ -7,3 +7,4 @@ class Flag(StrEnum):
     CREDENTIAL = "credential"
     HIDDEN = "hidden"
     OVERRIDE = "override"
+    CLASH = "clash"  # two machines changed the same thing

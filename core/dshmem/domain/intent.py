@@ -16,6 +16,7 @@ from dshmem.domain.steps import (
     EditEntry,
     EditNote,
     EditSection,
+    Reconcile,
     Removal,
     RemoveEntry,
     RemoveNote,
@@ -48,6 +49,7 @@ class Action(OpenEnum):
     MOVE = "move"
     PIN = "pin"
     IMPORT = "import"
+    SYNC = "sync"
     PROPOSAL = "proposal"
     KEEP = "keep"
     UNDO = "undo"
@@ -82,6 +84,7 @@ _ACTIONS: dict[type[Step], Action] = {
     SetPersona: Action.PERSONA,
     SetSetting: Action.SETTINGS,
     RestoreFile: Action.IMPORT,
+    Reconcile: Action.SYNC,
 }
 
 

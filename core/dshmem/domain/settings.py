@@ -42,6 +42,7 @@ class Settings(Struct, frozen=True, rename="camel"):
     history_snippet_chars: int = field(default=300, name="recall.snippetChars")
     history_days: int = field(default=30, name="recall.windowDays")
     search_model: str = field(default="", name="search.model")
+    sync_every_minutes: int = 0
     audit_retention_days: int = 0
     proposals_enabled: bool = field(default=True, name="proposals.enabled")
     proposal_chars: int = field(default=2000, name="proposals.maxChars")

@@ -16,7 +16,12 @@ DEFAULTS = {key: value for key, value in _FIELDS.items() if not isinstance(value
 TABLES = ("writePolicies", "keys")
 UNUSED = ("panelEntriesLimit", "panelAuditLimit")  # dsh-memento's; a pasted config may have them
 
-_LOWEST = {"snapshotOrder": -(10**9), "auditRetentionDays": 0, "approvalWaitSeconds": 0}
+_LOWEST = {
+    "snapshotOrder": -(10**9),
+    "auditRetentionDays": 0,
+    "approvalWaitSeconds": 0,
+    "syncEveryMinutes": 0,
+}
 _SOURCE = re.compile(r"source:[\w.-]+")
 _NUMBER = re.compile(r"[-+]?(?:\d{1,12}|\d{1,3}(?:[,_ ]\d{3}){1,3})(?:\.0+)?")
 _GROUPS = {key.rsplit(".", depth)[0] for key in DEFAULTS if "." in key for depth in (1, 2)}

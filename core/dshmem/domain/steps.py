@@ -1,4 +1,4 @@
-"""The twelve things that a change can ask for. Plain data, so that it can wait in the queue.
+"""The things that a change can ask for. Plain data, so that it can wait in the queue.
 
 In an edit, a field that is None stays as it is. `base` is the text that a person began from: the
 edit is merged into what has happened since, and a removal is refused if anything has.
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from dshmem.domain.items import Item
 from dshmem.domain.kinds import Kind, Layer
+from dshmem.domain.parts import Part
 from dshmem.domain.place import Place
 from dshmem.domain.records import Preset
 
@@ -113,10 +114,20 @@ class RestoreFile(_Step, frozen=True, tag="restore-file"):
     data: bytes
 
 
+class Reconcile(_Step, frozen=True, tag="reconcile"):
+    """Takes another machine's side of a part, wherever this machine disagrees."""
+
+    part: Part
+    item_id: str
+    base: bytes | None  # None is a part that does not exist
+    theirs: bytes | None
+    text: str  # their text, unless the approver has put other words in its place
+
+
 Addition = AppendToSection | AddNote | AddEntry
 Edit = EditSection | EditNote | EditEntry
 Removal = RemoveSection | RemoveNote | RemoveEntry
-TextStep = Addition | Edit | SetPersona
+TextStep = Addition | Edit | SetPersona | Reconcile
 Step = TextStep | Removal | SetSetting | RestoreFile
 
 
@@ -152,6 +163,8 @@ def overwritten_id(step: Step) -> str | None:
             return step.note_id
         case EditEntry() | RemoveEntry():
             return step.entry_id
+        case Reconcile():
+            return step.item_id
     return None
 
 

@@ -24,6 +24,7 @@ from dshmem.domain.records import Entry, Note, NoteInfo, Persona
 from dshmem.domain.request import Card, Request, Review
 from dshmem.domain.sessions import Block, FrozenSession, Occasion
 from dshmem.domain.stories import ItemStory, SessionStory, SessionSummary
+from dshmem.domain.syncing import SyncStatus
 from dshmem.domain.usage import Usage
 from dshmem.errors import DshmemError, Json
 from dshmem.gate.budgets import layer_usage, page_usage
@@ -296,6 +297,13 @@ class Memory(Access):
         from dshmem.gate.forgetting import plan_forget
 
         return plan_forget(self._store, reference)
+
+    @fresh
+    def sync_status(self) -> SyncStatus | None:
+        """None where sync is not set up."""
+        from dshmem.sync.status import sync_status
+
+        return sync_status(self._store)
 
     # The embedding model
 

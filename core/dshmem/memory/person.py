@@ -1,6 +1,6 @@
 """What only a person can do."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 from dshmem.domain.actor import Actor, Source
@@ -20,6 +20,7 @@ from dshmem.memory.parts import Access, Parts, fresh
 
 if TYPE_CHECKING:
     from dshmem.exchange.plan import Imported, ImportPlan
+    from dshmem.memory.syncing import Syncing
 
 
 class Person(Access):
@@ -99,6 +100,15 @@ class Person(Access):
         from dshmem.gate.forgetting import forget
 
         return forget(self._gate, shown, self._via)
+
+    def syncing(
+        self, *, may_prompt: bool = False, should_stop: Callable[[], bool] = lambda: False
+    ) -> "Syncing":
+        """With `may_prompt`, git can ask for a password at the terminal."""
+        from dshmem.memory.syncing import Syncing
+        from dshmem.sync.git import Git
+
+        return Syncing(self._parts, self._via, Git(may_prompt=may_prompt, should_stop=should_stop))
 
     @fresh
     def apply_import(

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from dshmem.domain.actor import Actor
 from dshmem.domain.intent import Action, Intent
 from dshmem.domain.kinds import Layer, Scope, Track
@@ -17,6 +19,7 @@ from dshmem.domain.place import Place, preset_key
 from dshmem.domain.records import Entry
 from dshmem.domain.request import Request, Revision
 from dshmem.domain.steps import AddEntry, EditEntry, Provenance, RemoveEntry, overwritten_id
+from dshmem.domain.syncing import stays_here, tags_staying
 from dshmem.errors import Json, invalid, not_found
 from dshmem.exchange.fragments import texts_for_model
 from dshmem.gate.admission import own_requests
@@ -73,6 +76,8 @@ class EntryWrites:
         given = self._given
         text, tags = checked_text(given.get("text")), checked_tags(given.get("tags")) or None
         matched = self._matched(given.get("match")).source
+        if tags and _stays_here(matched):
+            tags = tags_staying(tags, here=True)
         if isinstance(matched, Request):
             return Revision((matched,), matched.reworded(text, tags=tags))
         return Intent.of(EditEntry(matched.id, text, tags))
@@ -97,6 +102,8 @@ class EntryWrites:
             raise invalid("error.several_layers", layers=", ".join(sorted(layers)))
         layer = layers.pop()
         added = _addition(given | {"track": layer.track, "scope": layer.scope}, self._actor.place)
+        if any(_stays_here(candidate.source) for candidate in matched):
+            added = replace(added, tags=tags_staying(added.tags, here=True))
         removals = [step for candidate in matched for step in _removals(candidate.source)]
         intent = Intent(Action.CONSOLIDATE, (*dict.fromkeys(removals), added))
         requests = tuple(c.source for c in matched if isinstance(c.source, Request))
@@ -121,6 +128,13 @@ class EntryWrites:
             if request.layer and request.wording:
                 candidates.append(Candidate(request.wording.text, request.layer, request))
         return candidates
+
+
+def _stays_here(matched: Entry | Request) -> bool:
+    """Only a person lets such an entry travel again."""
+    if isinstance(matched, Entry):
+        return stays_here(matched.tags)
+    return stays_here((matched.wording and matched.wording.tags) or ())
 
 
 def _removals(matched: Entry | Request) -> list[RemoveEntry]:

@@ -103,6 +103,8 @@ class Committer:
 
     def _purge(self, erasure: Erasure) -> None:
         store = self._store
+        if erasure.marker:
+            store.markers.put(erasure.marker)
         for file in erasure.loose_files:
             disk.remove(Path(file))
         for draft_id in erasure.drafts:

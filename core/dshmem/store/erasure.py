@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from dshmem.domain.audit import AuditRow
 from dshmem.domain.files import Change
+from dshmem.domain.markers import Marker
 
 
 class PageEdit(Struct, frozen=True):
@@ -53,3 +54,4 @@ class Erasure(Struct, frozen=True):
     loose_files: Sequence[str] = ()  # which no change can describe, as they cannot be read
     messages: Sequence[str] = ()  # those after which it was written
     drafts: Sequence[str] = ()
+    marker: Marker | None = None  # for the other machines

@@ -17,6 +17,7 @@ from dshmem.store.connection import Connection
 from dshmem.store.contents import Contents
 from dshmem.store.core_memory_index import CoreMemoryIndex
 from dshmem.store.feed import ChangeFeed
+from dshmem.store.files.markers import Markers
 from dshmem.store.files.queue import Queue
 from dshmem.store.files.scratch import Scratch
 from dshmem.store.folder import LOCK_SECONDS, StoreFolder
@@ -50,6 +51,7 @@ class Store:
         self.connection = Connection(self.folder, self.ledger)
         self.copies = Copies(self.ledger)
         self.audit = Audit(self.ledger)
+        self.markers = Markers(self.private / "sync" / "forgotten")
         self.scratch = Scratch(self.private)
         self.mirror = Mirror(self.folder, self.ledger, self.held_still)
         self.recalls = Recalls(self.ledger)

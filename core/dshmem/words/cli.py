@@ -130,4 +130,23 @@ WORDS: Words = {
         "List sessions, or show what one was told, recalled, looked up and saved.",
         "列出会话，或显示某个会话被告知、召回、查阅和保存了什么。",
     ),
+    "sync": (
+        "Sync memory with your other machines through a git remote.\n\nGive the URL of an empty private repository once on each machine.",
+        "通过 git 远程仓库与你的其他机器同步记忆。\n\n在每台机器上提供一次空的私有仓库的 URL。",
+    ),
+    "local": ("Keep an entry or a note to this machine.", "将条目或笔记设为仅限本机。"),
+    "--rejoin": (
+        "Join as for the first time: keep what both sides have.",
+        "像首次一样加入：保留双方已有的内容。",
+    ),
+    "--yes-sync": (
+        "Also send what was kept back for a yes, such as credentials.",
+        "连同需要确认的内容（如凭据）一并发送。",
+    ),
+    "--off-local": ("Sync it again.", "恢复同步。"),
+    "--both": ("For a clash between machines: keep the lines of both.", "两台机器冲突时：保留双方的各行。"),
+    "--project-export": (
+        "Only what was learned in this project, as markdown to share.",
+        "只导出在本项目学到的内容，格式为可分享的 markdown。",
+    ),
 }

@@ -59,4 +59,8 @@ WORDS: Words = {
         "Later actions that cannot be taken back were passed over: {count}.",
         "已跳过 {count} 个无法撤销的较晚操作。",
     ),
+    "flag_clash": (
+        "changed here and on another machine: approve takes theirs (+), reject keeps yours (-)",
+        "本机和另一台机器都改了它：批准则采用对方的（+），拒绝则保留本机的（-）",
+    ),
 }

@@ -51,4 +51,6 @@ WORDS: Words = {
         "Read a note or entry by id or unique prefix, or a core section by title: 8,000 characters from `offset`.",
         "按 id 或唯一前缀读取笔记或条目，或按标题读取核心页分节；从 `offset` 起每次 8000 字。",
     ),
+    "memory.tags": ("Tag this-machine if only true here.", "仅本机适用则加 this-machine。"),
+    "memory_write.tags": ("As in memory.", "同 memory。"),
 }

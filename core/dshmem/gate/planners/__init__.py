@@ -9,6 +9,7 @@ from dshmem.domain.steps import (
     EditEntry,
     EditNote,
     EditSection,
+    Reconcile,
     RemoveEntry,
     RemoveNote,
     RemoveSection,
@@ -18,7 +19,7 @@ from dshmem.domain.steps import (
     Step,
 )
 from dshmem.gate.draft import Draft
-from dshmem.gate.planners import entries, notes, sections, whole_files
+from dshmem.gate.planners import entries, notes, reconciling, sections, whole_files
 
 
 def plan_step(draft: Draft, step: Step) -> None:  # noqa: C901 (a case for each step)
@@ -47,5 +48,7 @@ def plan_step(draft: Draft, step: Step) -> None:  # noqa: C901 (a case for each 
             whole_files.set_setting(draft, step)
         case RestoreFile():
             whole_files.restore(draft, step)
+        case Reconcile():
+            reconciling.reconcile(draft, step)
         case _:
             assert_never(step)

@@ -12,7 +12,7 @@ from dshmem.store.formats.parsing import items_in, raw_item
 from dshmem.store.past.page import PagePast, is_rewording
 from dshmem.store.store import Store
 
-_CARRYING = (Action.MOVE, Action.CONSOLIDATE, Action.EXTERNAL)
+_CARRYING = (Action.MOVE, Action.CONSOLIDATE, Action.EXTERNAL, Action.SYNC)
 
 
 class Life(NamedTuple):
@@ -122,7 +122,7 @@ class Lineage:
 
 
 def _is_carried(went: Item, came: Item, action: Action) -> bool:
-    if action == Action.MOVE:
+    if action in (Action.MOVE, Action.SYNC):
         return came.text in (went.text, f"{went.title}: {went.text}")
     # One pull can delete a note and bring another of the same title.
     same_name = bool(went.title) and went.title == came.title

@@ -1,0 +1,70 @@
+"""The forgets that cross in one sync, in both directions."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from dshmem.domain.markers import Marker, name_of
+from dshmem.domain.page import PAGE
+from dshmem.domain.parts import Part
+from dshmem.gate.forgetting.obeying import obey
+from dshmem.gate.gate import Gate
+from dshmem.sync.remote import Snapshot, travels
+
+
+class Forgets:
+    """A marker acts once on each machine, so that a title can be used again afterwards."""
+
+    def __init__(self, gate: Gate, base: Snapshot, head: Snapshot) -> None:
+        self._gate, self._known = gate, gate.store.markers
+        self._base, self._head = base, head
+        self._arrived = head.markers(head.marker_ids() - base.marker_ids())
+        self.unsent: list[Marker] = []
+        self.erased = 0
+
+    def settle(self) -> None:
+        """Obey the markers that are new here, and make ready those that are new there."""
+        obeyed = self._known.ids()
+        for marker in self._arrived:
+            if marker.id not in obeyed:
+                synced = self._named_parts([marker])
+                covered = [part for part, data in synced.items() if marker.covers(part, data)]
+                self.erased += obey(self._gate, marker, covered)
+        unsent = sorted(self._known.ids() - self._head.marker_ids())
+        self.unsent = [self._narrowed(self._known.get(marker_id)) for marker_id in unsent]
+
+    def paths(self) -> set[str]:
+        """The files that the markers may bear on."""
+        markers = self._arrived + self.unsent
+        return self._named_paths(markers, self._base.tree.keys() | self._head.tree.keys())
+
+    def ended(self, part: Part, data: bytes) -> bool:
+        """Whether a part of the base has been forgotten since."""
+        return any(marker.covers(part, data) for marker in self._arrived + self.unsent)
+
+    def refuses(self, part: Part, data: bytes) -> bool:
+        """Whether a part of the remote has been forgotten here."""
+        return any(marker.covers(part, data) for marker in self.unsent)
+
+    def _narrowed(self, marker: Marker) -> Marker:
+        """Under a name that was not synced, or was forgotten already, others have other things."""
+        synced = {
+            name_of(part)
+            for part, data in self._named_parts([marker]).items()
+            if not any(other.covers(part, data) for other in self._arrived)
+        }
+        narrowed = replace(marker, synced=marker.synced & synced)
+        if narrowed != marker:
+            self._known.put(narrowed)
+        return narrowed
+
+    def _named_parts(self, markers: list[Marker]) -> dict[Part, bytes]:
+        paths = sorted(self._named_paths(markers, self._base.tree))
+        return {part: data for path in paths for part, data in self._base.parts(path).items()}
+
+    @staticmethod
+    def _named_paths(markers: list[Marker], paths: Iterable[str]) -> set[str]:
+        if not markers:
+            return set()
+        names = {name for marker in markers for name in marker.names}
+        return {PAGE, *filter(travels, (path for path in paths if name_of(Part(path)) in names))}

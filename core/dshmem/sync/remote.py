@@ -1,0 +1,91 @@
+"""One commit of the remote, seen as memory. Whatever else it holds is never read."""
+
+import os
+import re
+from collections.abc import Iterable
+
+import msgspec
+
+from dshmem.domain.files import CONFIG, is_memory_path
+from dshmem.domain.markers import Marker
+from dshmem.domain.parts import Part, parts_of
+from dshmem.domain.syncing import stays_here
+from dshmem.domain.text import has_hidden
+from dshmem.errors import DshmemError
+from dshmem.store.files.markers import MARKER_ID
+from dshmem.store.formats.parsing import items_in, parse_file
+from dshmem.sync.repository import Repository
+
+_MARKERS = "forgotten/"
+_NAME_BYTES = 255
+_NOT_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"|?*]' if os.name == "nt" else r"[\x00-\x1f]")
+
+
+def marker_path(marker_id: str) -> str:
+    return _MARKERS + marker_id
+
+
+def travels(path: str) -> bool:
+    if path == CONFIG or not is_memory_path(path):
+        return False
+    name = path.rpartition("/")[2]
+    return len(name.encode()) <= _NAME_BYTES and not (
+        _NOT_IN_A_NAME.search(name) or has_hidden(name)
+    )
+
+
+def is_local(path: str, data: bytes | None) -> bool:
+    return any(stays_here(item.tags) for item in items_in(path, data))
+
+
+def is_readable(path: str, data: bytes) -> bool:
+    try:
+        parse_file(path, data)
+    except DshmemError:
+        return False
+    return True
+
+
+class Snapshot:
+    """A commit of "" holds nothing."""
+
+    def __init__(self, repository: Repository, commit: str) -> None:
+        self.commit, self.tree = commit, repository.tree(commit)
+        self._repository = repository
+        self._files: dict[str, bytes | None] = {}
+
+    def load(self, paths: Iterable[str]) -> None:
+        """Reads many files in one run of git."""
+        wanted = [path for path in paths if path in self.tree and path not in self._files]
+        blobs = self._repository.blobs(self.tree[path] for path in wanted)
+        for path in wanted:
+            data = blobs.get(self.tree[path])
+            if data is not None and travels(path):
+                data = data if is_readable(path, data) and not is_local(path, data) else None
+            self._files[path] = data
+
+    def file(self, path: str) -> bytes | None:
+        self.load([path])
+        return self._files.get(path)
+
+    def parts(self, path: str) -> dict[Part, bytes]:
+        return parts_of(path, self.file(path))
+
+    def is_unusable(self, path: str) -> bool:
+        return path in self.tree and self.file(path) is None
+
+    def marker_ids(self) -> set[str]:
+        names = (path.removeprefix(_MARKERS) for path in self.tree if path.startswith(_MARKERS))
+        return set(filter(MARKER_ID.fullmatch, names))
+
+    def markers(self, ids: Iterable[str]) -> list[Marker]:
+        paths, markers = {marker_path(marker_id): marker_id for marker_id in sorted(ids)}, []
+        self.load(paths)
+        for path, marker_id in paths.items():
+            try:
+                marker = msgspec.json.decode(self.file(path) or b"", type=Marker)
+            except (msgspec.DecodeError, UnicodeDecodeError):
+                continue
+            if marker.id == marker_id:  # which names a file on this machine
+                markers.append(marker)
+        return markers

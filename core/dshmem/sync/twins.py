@@ -1,0 +1,50 @@
+"""Two files for one fact, and two facts for one file."""
+
+from collections.abc import Hashable, Iterable
+from uuid import uuid4
+
+from dshmem.domain.files import entry_path, id_of, kind_of, note_path
+from dshmem.domain.frontmatter import Document
+from dshmem.domain.items import Item
+from dshmem.domain.kinds import Kind
+from dshmem.domain.limits import MAX_TAGS
+from dshmem.domain.syncing import stays_here
+from dshmem.domain.text import decode, one_line
+from dshmem.gate.draft import Draft
+from dshmem.store.formats.parsing import items_in
+
+
+def _fact(item: Item) -> Hashable:
+    place = item.place
+    project = place.origin or place.first_commit or place.workspace
+    text = one_line(item.text) if item.kind is Kind.ENTRY else item.text
+    return item.target, project, place.preset, item.title, text
+
+
+def fold_twins(draft: Draft, arrived: Iterable[str], unsent: Iterable[str]) -> None:
+    """Of a fact that both sides saved, the copy that reached the remote first stays."""
+    theirs = {_fact(item): item for path in arrived for item in items_in(path, draft.read(path))}
+    for path in unsent if theirs else ():
+        for mine in items_in(path, draft.store.copies.usable(path)):
+            twin = theirs.get(_fact(mine))
+            if twin is None or stays_here(mine.tags) or mine.hints not in ("", twin.hints):
+                continue
+            tags = tuple(dict.fromkeys(twin.tags + mine.tags))
+            if len(tags) > MAX_TAGS:
+                continue
+            if tags != twin.tags:
+                draft.write_text(twin.path, Document(draft.text(twin.path)).edited({"tags": tags}))
+                theirs[_fact(mine)] = twin._replace(tags=tags)
+            draft.write(path, None)
+
+
+def move_aside(draft: Draft, path: str, data: bytes) -> None:
+    """Gives this machine's item a new id, as another needs the one that it has."""
+    fresh = uuid4()
+    if kind_of(path) is Kind.ENTRY:
+        draft.write(entry_path(str(fresh)), data)
+    else:
+        new_id, document = f"{id_of(path)}-{fresh.hex[:4]}", Document(decode(data, path))
+        text = document.edited({"id": new_id}) if document.get("id") else document.text
+        draft.write_text(note_path(new_id), text)
+    draft.write(path, None)
