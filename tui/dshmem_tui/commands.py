@@ -16,6 +16,7 @@ from dshmem_tui.flows import (
     review,
     sessions,
     setup,
+    syncing,
     tidying,
 )
 from dshmem_tui.keymap import Action, HelpGroup, Keymap, Shortcut
@@ -98,6 +99,15 @@ COMMANDS = (
         footer=True,
         acts_on_card=True,
         takes_typing=True,
+    ),
+    Command(
+        Action.BOTH,
+        "B",
+        HelpGroup.REVIEW,
+        syncing.keep_both,
+        syncing.is_two_sided,
+        footer=True,
+        acts_on_card=True,
     ),
     Command(
         Action.SWAP,
@@ -213,12 +223,14 @@ COMMANDS = (
     Command(Action.COPY, "y", HelpGroup.BROWSE, browse.copy, _has_subject, acts_on_card=True),
     Command(Action.FORGET, "D", HelpGroup.BROWSE, browse.forget, _can_forget),
     Command(Action.TIDY, "T", HelpGroup.BROWSE, tidying.tidy),
+    Command(Action.LOCAL, "L", HelpGroup.BROWSE, syncing.toggle_local, syncing.can_be_local),
     Command(Action.DRAFTS, "b", HelpGroup.BROWSE, drafts.list_drafts),
     Command(Action.RESTORE, "Z", HelpGroup.HISTORY, history.restore_note),
     Command(Action.WORKSPACE, "w", HelpGroup.SETUP, setup.switch_workspace),
     Command(Action.PRESET, "W", HelpGroup.SETUP, setup.switch_preset),
     Command(Action.POLICIES, "o", HelpGroup.SETUP, setup.edit_policies),
     Command(Action.IMPORT, "i", HelpGroup.IMPORTING, importing.import_file, takes_typing=True),
+    Command(Action.SYNC, "Y", HelpGroup.SETUP, syncing.sync),
     Command(Action.CONNECT, "c", HelpGroup.SETUP, setup.connect),
     Command(Action.FETCH_MODEL, "I", HelpGroup.SETUP, model.fetch_model),
     Command(Action.THEME, "t", HelpGroup.SETUP, setup.toggle_theme),

@@ -24,6 +24,7 @@ class Action(StrEnum):
     REJECT_WHY = auto()
     SWAP = auto()
     SWAP_WITH = auto()
+    BOTH = auto()
     NEW = auto()
     DELETE = auto()
     MERGE = auto()
@@ -45,6 +46,7 @@ class Action(StrEnum):
     EDIT_OUTSIDE = auto()
     COPY = auto()
     FORGET = auto()
+    LOCAL = auto()
     DRAFTS = auto()
     RESTORE = auto()
     TIDY = auto()
@@ -52,6 +54,7 @@ class Action(StrEnum):
     PRESET = auto()
     POLICIES = auto()
     IMPORT = "bring_in"
+    SYNC = auto()
     CONNECT = auto()
     FETCH_MODEL = auto()
     THEME = auto()

@@ -26,6 +26,7 @@ class Lane(StrEnum):
     SEARCH_PAGES = auto()
     MEANING = auto()
     DOWNLOAD = auto()
+    SYNC = auto()
     PROJECTS = auto()
     TIDY = auto()
     AUDIT = auto()

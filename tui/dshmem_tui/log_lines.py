@@ -34,6 +34,8 @@ def audit_line(row: AuditRow) -> StyledLine:
         text = row.reason or _last_changed_line(row) or text
     when = times.local(row.ts, "%H:%M" if today else "%m-%d")
     words = (one_line(text.lstrip("-* "), 150), Ink.MUTED if row.undone else Ink.PLAIN)
+    if row.action == Action.SYNC and row.reason:
+        name += f" {row.reason}"
     if row.kind is AuditKind.EXTERNAL and row.files > 1:
         name += f" ×{row.files}"
     return [(f"{when} ", Ink.MUTED), (f"{glyph} {name} ", style), words]

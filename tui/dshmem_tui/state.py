@@ -16,6 +16,7 @@ from dshmem.domain.request import Request
 from dshmem.domain.sessions import Occasion
 from dshmem.domain.settings import Settings
 from dshmem.domain.stories import Happening
+from dshmem.domain.syncing import SyncStatus
 from dshmem.domain.usage import Usage
 
 _RECENT_ROWS = 20
@@ -33,6 +34,7 @@ class State(NamedTuple):
     unreviewed: list[AuditRow]
     sessions: dict[str, Occasion]  # those that have requests pending
     recall: Happening | None  # the latest, if it is among the latest rows
+    sync: SyncStatus | None
     last_seq: int
     revision: object
     changed: set[Hashable]  # the keys of the items' rows and the log's, since the state before
@@ -81,6 +83,7 @@ def read_state(memory: Memory, place: Place, after: int | None) -> State:
         memory.unreviewed(),
         {session: memory.occasion(actor) for session, actor in askers.items()},
         _last_recall(memory, recent),
+        memory.sync_status(),
         recent[0].seq if recent else 0,
         revision,
         changed,

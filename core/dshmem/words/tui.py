@@ -349,4 +349,11 @@ WORDS: Words = {
     "did_auto-recall": ("recalled", "已召回"),
     "did_not-relevant": ("not relevant", "不相关"),
     "did_compacted": ("compaction", "压缩"),
+    "did_sync": ("sync", "同步"),
+    "key_both": ("Both", "两者都留"),
+    "help_both": ("In a clash between machines, keep the lines of both", "两台机器冲突时，保留双方的各行"),
+    "needs_both": ("Select a request that came from another machine", "请先选中来自其他机器的请求"),
+    "help_local": ("Keep it to this machine, or sync it again", "设为仅限本机，或恢复同步"),
+    "needs_local": ("Select an entry or a note", "请先选中条目或笔记"),
+    "help_sync": ("Sync with your other machines", "与你的其他机器同步"),
 }

@@ -8,8 +8,10 @@ from textual.content import Content
 from textual.timer import Timer
 from textual.widgets import Static
 
+from dshmem.domain import times
 from dshmem.domain.kinds import Target
 from dshmem.domain.place import project_name
+from dshmem.domain.syncing import SyncStatus
 from dshmem.domain.text import visible
 from dshmem.errors import Code
 from dshmem.memory import MODEL_MEGABYTES
@@ -52,6 +54,20 @@ def _meaning(action: Action, selection: Selection) -> str:
     return meaning
 
 
+def _sync_state(status: SyncStatus | None, *, syncing: bool, wide: bool) -> StyledText:
+    if syncing:
+        return f" {say('sync.syncing')} ", Ink.WARN
+    if status is None:
+        return "", Ink.MUTED
+    today = times.local(status.synced) == times.local(times.now())
+    when = times.local(status.synced, "%H:%M" if today else "%m-%d")
+    text = say("sync.synced_at", when=when) if status.synced else say("sync.never")
+    if status.unsent:
+        unsent = say("sync.unsent", count=status.unsent)
+        return f" {text} · {unsent} " if wide else f" {unsent} ", Ink.WARN
+    return f" {text} " if wide else "", Ink.MUTED
+
+
 def card_hint(selection: Selection, keymap: Keymap) -> str:
     if selection.is_recall():
         return f"{keymap.key(Action.NOT_RELEVANT)} {t('key_not_relevant')}"
@@ -77,6 +93,7 @@ class Frame:
         self.model_offered = False
         self.may_have_moved = False
         self.findings = 0
+        self.syncing = False
         self.progress = ""
         self._offer_seen: Callable[[], object] | None = offer_seen
         self._unavailable = ""
@@ -177,6 +194,7 @@ class Frame:
                 [(f" {t('policy')} ", Ink.MUTED), (f"{policy}{rules} ", Ink.STRONG)],
                 Action.POLICIES.link,
             ),
+            Label([_sync_state(state.sync, syncing=self.syncing, wide=wide)], Action.SYNC.link),
             Label([(f" {self.progress}" if self.progress else "", Ink.WARN)]),
             Label([(f" {where} ", Ink.ACCENT)], Action.WORKSPACE.link),
         ]

@@ -21,6 +21,7 @@ from dshmem.system.shell import agent_shell_marker
 from dshmem_tui import language
 from dshmem_tui.commands import BY_NAME, COMMANDS, keymap_with
 from dshmem_tui.context import Context
+from dshmem_tui.flows.syncing import sync_unasked
 from dshmem_tui.keymap import Action
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import t
@@ -41,6 +42,7 @@ from dshmem_tui.widgets.rows import RowList
 from dshmem_tui.widgets.search_box import SearchBox
 
 IDLE_SECONDS = 3.0
+SYNC_CHECK_SECONDS = 10.0
 _FRESH_SECONDS = 8.0
 _PROGRESS_OVER = 500
 _DETAIL_DELAY = 0.04
@@ -82,6 +84,7 @@ class MainScreen(Screen[None]):
         self.last_key = -IDLE_SECONDS
         self.opening = False  # a dialog is on its way, and the keys typed now are meant for it
         self._lang = lang
+        self._sync_began: float | None = None
         self._left_on: object = None  # what was showing when a dialog came up
         self._fresh: dict[Hashable, float] = {}
         for rows in self.lists.values():
@@ -100,6 +103,7 @@ class MainScreen(Screen[None]):
         await asyncio.wait(self.lanes.tasks, timeout=_FIRST_PAINT_SECONDS)
         self.activate(self.active, by_person=False)
         self.set_interval(20, self._tick)
+        self.set_interval(SYNC_CHECK_SECONDS, self._sync_if_due)
 
     def _record_offer(self) -> None:
         self.lanes.start(self.lanes.write(self.memory.record_model_offer))
@@ -109,6 +113,15 @@ class MainScreen(Screen[None]):
         if self.state and (self.state.pending or self.state.unreviewed):
             self.requests.show(self.state)
             self.reload()
+
+    def _sync_if_due(self) -> None:
+        state, began = self.state, self._sync_began
+        if not (state and state.sync and state.settings.sync_every_minutes) or self.frame.syncing:
+            return
+        if began is None or time.monotonic() - began >= state.settings.sync_every_minutes * 60:
+            self._sync_began = time.monotonic()
+            context = Context(self.app, self.memory, self.lanes, state, self.keymap, self)
+            self.lanes.start(sync_unasked(context))
 
     # Following the store
 
@@ -303,6 +316,11 @@ class MainScreen(Screen[None]):
     def show_findings(self, count: int) -> None:
         self.frame.findings = count
         self.frame.redraw()
+
+    def show_syncing(self, syncing: bool) -> None:
+        self.frame.syncing = syncing
+        self.frame.redraw()
+        self.reload()
 
     def offer_model(self, offered: bool) -> None:
         self.frame.model_offered = offered
