@@ -20,6 +20,7 @@ from tests.bench import (
     processes,
     quality,
     relations,
+    syncing,
     terminal,
     tidying,
 )
@@ -33,6 +34,7 @@ PARTS = {
     "bridge": processes.bridge,
     "mcp": processes.mcp,
     "hook": hooks.hook,
+    "sync": syncing.sync,
     "start": terminal.start,
     "typing": terminal.typing,
     "approval": terminal.approval,
