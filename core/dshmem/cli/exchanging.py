@@ -89,18 +89,20 @@ def import_(
 @command(
     "export",
     "export > backup.json",
+    "export --project > project-memory.md",
     "export --format memory-export-v1",
     "export --format hermes-memory-md --output ./memories",
 )
 @option("format", "name", metavar="F", default=Format.BACKUP.value)
+@click.option("--project", is_flag=True, help=words("cli.--project-export"))
 @option("output", "-o", type=click.Path(), metavar="PATH")
 @workspace_option
-def export(name: str, output: str | None, workspace: str | None) -> None:
+def export(name: str, project: bool, output: str | None, workspace: str | None) -> None:
     from dshmem.memory.exchanging import as_one_text
 
-    memory = open_memory()
+    memory, name = open_memory(), Format.PROJECT if project else name
     files = memory.export(name, locate(workspace))
-    if name != Format.BACKUP:
+    if name not in (Format.BACKUP, Format.PROJECT):
         click.echo(memory.say("cli.partial_export"), err=True)
     if output is None:
         sys.stdout.buffer.write(as_one_text(files).encode(errors="replace"))

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class Format(StrEnum):
     BACKUP = "dshmem-backup"
+    PROJECT = "dshmem-project"
     MEMENTO_EXPORT = "memory-export-v1"
     MEM0 = "mem0"
     HERMES = "hermes-memory-md"

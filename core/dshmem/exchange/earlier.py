@@ -48,6 +48,8 @@ class EarlierImports:
             EarlierCopy(of_entry(e), e.version > 1) for e in entries if e.source == new.source
         ]
         copies += [EarlierCopy(n.item, n.edited) for n in notes.by_source.get(new.source, [])]
+        if new.source.startswith(Format.PROJECT):  # whose source names one item, not its file
+            return self._give(copies)
         if section is None:
             return self._give([*copies, *_copies_without_source(new, entries, notes)])
         return self._give(

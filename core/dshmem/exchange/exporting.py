@@ -6,7 +6,7 @@ from dshmem.domain.import_formats import Format
 from dshmem.domain.page import Page
 from dshmem.domain.place import Place
 from dshmem.errors import Json
-from dshmem.exchange import backup, claude, hermes, mem0, memento
+from dshmem.exchange import backup, claude, hermes, mem0, memento, project
 from dshmem.exchange.formats import unknown_format
 from dshmem.exchange.fragments import texts_for_model
 from dshmem.exchange.incoming import MarkdownSection
@@ -22,7 +22,7 @@ ADAPTERS: dict[str, Callable[[Sequence[Json]], Json]] = {
     Format.HERMES: hermes.write,
     Format.CLAUDE: claude.write,
 }
-EXPORT_FORMATS = (Format.BACKUP, *ADAPTERS)
+EXPORT_FORMATS = (Format.BACKUP, Format.PROJECT, *ADAPTERS)
 
 
 def export(store: Store, name: str, place: Place) -> dict[str, str]:
@@ -38,6 +38,8 @@ def export(store: Store, name: str, place: Place) -> dict[str, str]:
         case Format.MEM0:
             texts = texts_for_model(contents.entries())
             payload = mem0.write([e.to_json() | {"text": texts[e.id]} for e in contents.entries()])
+        case Format.PROJECT:
+            return {project.FILE: project.write(store, place)}
         case Format.HERMES:
             return _hermes_files(contents, place)
         case Format.CLAUDE:

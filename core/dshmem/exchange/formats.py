@@ -9,7 +9,18 @@ from dshmem.domain.import_formats import MARKDOWN_FORMATS, Format
 from dshmem.domain.kinds import Layer
 from dshmem.domain.place import Place
 from dshmem.errors import AmbiguousFormatError, Code, DshmemError
-from dshmem.exchange import backup, claude, foreign, graph, hermes, letta, mem0, memento, vault
+from dshmem.exchange import (
+    backup,
+    claude,
+    foreign,
+    graph,
+    hermes,
+    letta,
+    mem0,
+    memento,
+    project,
+    vault,
+)
 from dshmem.exchange.documents import is_note
 from dshmem.exchange.files import is_markdown
 from dshmem.exchange.incoming import Incoming, IncomingEntry, IncomingNote
@@ -73,6 +84,8 @@ def read_path(path: Path, name: str | None, place: Place) -> Recognised:
         return Recognised(Format.MEMENTO_DATABASE, memento.read_database(path, place))
     markdown = named in MARKDOWN_FORMATS or is_markdown(path)
     text = read_text(path, MAX_MARKDOWN_BYTES if markdown else MAX_DATA_BYTES)
+    if named is Format.PROJECT or (not named and text.lstrip().startswith(project.OPENING)):
+        return Recognised(Format.PROJECT, project.read(text, path, place))
     is_json = _JSON_START.match(text) and not is_markdown(path)
     if is_json and not named:
         named = _recognise_data_file(text, path)

@@ -40,4 +40,11 @@ WORDS: Words = {
         "dsh already loads {name} by itself, so while that file stays, the model gets its text twice.",
         "dsh 本身就会加载 {name}；只要该文件还在，模型就会收到两份相同的内容。",
     ),
+    "project_title": ("Project memory: {name}", "项目记忆：{name}"),
+    "project_entries": ("Learned", "学到的"),
+    "project_notes": ("Notes", "笔记"),
+    "not_project": (
+        "{where} was not written by `dshmem export --project`.",
+        "{where} 不是由 `dshmem export --project` 生成的。",
+    ),
 }

@@ -1,0 +1,128 @@
+"""A project's memory as markdown that is safe to share, and that a later version updates.
+
+Comments carry each item's key and tags, so the page reads as plain prose where it is rendered.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from dshmem.domain.frontmatter import Document
+from dshmem.domain.import_formats import Format
+from dshmem.domain.items import Item, of_entry
+from dshmem.domain.kinds import Layer
+from dshmem.domain.place import Place
+from dshmem.domain.screening import masked, masked_item
+from dshmem.domain.syncing import stays_here
+from dshmem.domain.text import digest, trim
+from dshmem.exchange.archived import ProjectNotes
+from dshmem.exchange.fragments import texts_for_model
+from dshmem.exchange.incoming import Incoming, IncomingEntry, IncomingNote
+from dshmem.exchange.payloads import bad_payload
+from dshmem.store.store import Store
+
+FILE = "project-memory.md"
+OPENING = f"<!-- {Format.PROJECT} 1 -->"
+
+_SOURCE = f"{Format.PROJECT}:"
+_MARK = re.compile(r"^<!-- dshmem:(entry|note|heading) ?(.*?) -->[^\S\n]*$", re.MULTILINE)
+_LIKE_A_MARK = re.compile(r"^(?=\\*<!-- dshmem:)", re.MULTILINE)
+_ESCAPED_MARK = re.compile(r"^\\(?=\\*<!-- dshmem:)", re.MULTILINE)
+_HEADING = "<!-- dshmem:heading -->"
+_A_HOME = r"(?<![\w.~-])(?:/home|/Users|[A-Za-z]:[/\\]Users)[/\\][\w.-]*\w"
+_PATH_ENDS = r"(?![\w-]|\.\w)"
+
+
+class _Label(Struct, omit_defaults=True):
+    key: str
+    tags: tuple[str, ...] = ()
+    hints: str = ""
+
+
+def write(store: Store, place: Place) -> str:
+    """Nothing about the person or other projects, no credentials and no local paths."""
+    store.refresh_notes()
+    say, project = store.say, place.project
+    learned = [e for e in store.contents.entries(project) if e.layer is Layer.AGENT_PROJECT]
+    texts = texts_for_model(learned)
+    entries = [(of_entry(e)._replace(text=texts[e.id]), e.source) for e in learned]
+    notes = [(note.item, note.source) for note in ProjectNotes(store, project).stored]
+    notes.sort(key=lambda pair: pair[0].id)
+    blocks = [f"{OPENING}\n# {say('exchange.project_title', name=place.name)}"]
+    for heading, pairs in (
+        ("exchange.project_entries", entries),
+        ("exchange.project_notes", notes),
+    ):
+        shared = [_block(item, source, place) for item, source in pairs if _is_shared(item)]
+        blocks += [f"{_HEADING}\n## {say(heading)}", *shared] if shared else []
+    return "\n\n".join(blocks) + "\n"
+
+
+def _is_shared(item: Item) -> bool:
+    return item.place != Place() and not stays_here(item.tags)
+
+
+def _block(stored: Item, source: str, place: Place) -> str:
+    """An item that was imported keeps its key, so that it can be passed on."""
+    key = source.removeprefix(_SOURCE) if source.startswith(_SOURCE) else digest(stored.path)
+    item, folders = masked_item(stored), [stored.place.workspace, place.workspace]
+    tags = tuple(_without_paths(tag, folders) for tag in item.tags)
+    label = _Label(key, tags, _without_paths(masked(item.hints), folders))
+    spelled = msgspec.json.encode(label).decode().replace(">", "\\u003e")
+    text = _without_paths(item.text, folders)
+    if item.layer:
+        return f"<!-- dshmem:entry {spelled} -->\n- " + text.replace("\n", "\n  ")
+    title, text = _without_paths(item.title, folders), _LIKE_A_MARK.sub(r"\\", text)
+    return f"<!-- dshmem:note {spelled} -->\n### {title}\n\n{text}"
+
+
+def _without_paths(text: str, workspaces: Sequence[str]) -> str:
+    """The project's folder becomes `.`, and a home folder `~`."""
+    home = os.path.expanduser("~")
+    short = {home: "~"} | {folder: "." for folder in workspaces if folder != home}
+    short |= {
+        f"~{folder.removeprefix(home)}": "."
+        for folder in workspaces
+        if folder.startswith(home + os.sep)
+    }
+    for folder in sorted(short, key=len, reverse=True):
+        if folder.strip("/\\"):
+            spelled = r"[/\\]".join(map(re.escape, re.split(r"[/\\]", folder)))
+            pattern = rf"(?<![A-Za-z0-9_.-]){spelled}{_PATH_ENDS}"
+            text = re.sub(pattern, short[folder], text, flags=re.IGNORECASE | re.ASCII)
+    return re.sub(_A_HOME, "~", text, flags=re.ASCII)
+
+
+def read(text: str, file: Path, place: Place) -> Incoming:
+    if not text.lstrip().startswith(OPENING):
+        raise bad_payload("exchange.not_project", str(file))
+    marks, incoming = list(_MARK.finditer(text)), Incoming()
+    for mark, end in zip(marks, [*(mark.start() for mark in marks), len(text)][1:], strict=True):
+        kind, body = mark[1], trim(text[mark.end() : end])
+        if kind == "heading" or not body:
+            continue
+        try:
+            label = msgspec.json.decode(mark[2], type=_Label)
+        except msgspec.DecodeError as error:
+            line = text.count("\n", 0, mark.start()) + 1
+            raise bad_payload("error.import_json", f"{file}:{line}", cause=str(error)) from None
+        reader = _entry if kind == "entry" else _note
+        incoming.items.append(reader(label, body, place.project))
+    return incoming
+
+
+def _entry(label: _Label, body: str, place: Place) -> IncomingEntry:
+    text = body.removeprefix("- ").replace("\n  ", "\n")
+    return IncomingEntry(Layer.AGENT_PROJECT, place, text, label.tags, _SOURCE + label.key)
+
+
+def _note(label: _Label, body: str, place: Place) -> IncomingNote:
+    heading, _, text = body.partition("\n")
+    title = heading.removeprefix("### ")
+    hints = Document(Document("").edited({"hints": label.hints or None})).front_matter
+    text = _ESCAPED_MARK.sub("", trim(text)) or title
+    return IncomingNote(place, title, text, label.tags, _SOURCE + label.key, hints)

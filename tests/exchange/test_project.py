@@ -1,0 +1,76 @@
+"""A project's memory, shared with a teammate."""
+
+import pytest
+
+from dshmem import Memory
+from dshmem.system.projects import locate
+from tests.support.helpers import Agent, dshmem, fails
+
+
+@pytest.fixture
+def shared(tmp_path):
+    """Exports to a file, and returns it."""
+
+    def export():
+        file = tmp_path / "project-memory.md"
+        file.write_text(dshmem("export", "--project"), encoding="utf-8")
+        return file
+
+    return export
+
+
+@pytest.fixture
+def teammate(tmp_path):
+    with Memory(tmp_path / "teammate") as memory:
+        yield memory
+
+
+def bring_in(teammate, file):
+    plan = teammate.read_import(file, locate(file.parent / "user"))
+    teammate.as_person().apply_import(plan)
+    return [item.fate for item in plan.items]
+
+
+def test_it_holds_nothing_of_the_person_or_the_machine(auto, memory, shared, project, tmp_path):
+    auto.core("User", "PRIVATE page")
+    auto.add("PRIVATE preference")
+    auto.add("PRIVATE everywhere", track="agent", scope="user-global")
+    auto.add("PRIVATE laptop", track="agent", tags=["this-machine"])
+    auto.note("PRIVATE note", scope="user-global")
+    (tmp_path / "other").mkdir()
+    Agent(memory, workspace=tmp_path / "other").note("PRIVATE project")
+    auto.add(f"运行{project}/build.sh，缓存在 {tmp_path}/user/.cache", track="agent")
+    auto.note(f"Logs in {project}", "See /Users/ann/logs, C:\\Users\\ann\\x and /api/users/1.")
+    memory.as_person().approve(auto.note("Staging", "The password is " + "hunter2!x9").request.id)
+    text = shared().read_text(encoding="utf-8")
+    assert [
+        part for part in ("PRIVATE", str(tmp_path), "hunter2", "ann", "s1") if part in text
+    ] == []
+    assert "- 运行./build.sh，缓存在 ~/.cache\n" in text
+    assert "### Logs in .\n\nSee ~/logs, ~\\x and /api/users/1.\n" in text
+
+
+def test_a_later_version_updates(auto, memory, shared, teammate):
+    body = "## Steps\n\n<!-- dshmem:entry {} -->\n\\<!-- dshmem:heading -->\n  indented"
+    auto.add("Uses pnpm 8\n- always", track="agent", tags=["build"])
+    auto.add("Port 80", track="agent")
+    auto.note("Deploy", body, tags=["ops"], hints="ship --> 发布")
+    assert bring_in(teammate, shared()) == ["add"] * 3
+    assert len(teammate.audit()) == 1
+    (note,) = teammate.notes()
+    assert (note.tags, note.hints, teammate.item(note.id).text) == (("ops",), "ship --> 发布", body)
+    assert bring_in(teammate, shared()) == ["known"] * 3
+    auto.replace("pnpm", "Uses pnpm 9\n- always")
+    auto.note("Deploying", "Run hugo.", id=memory.notes()[0].id)
+    assert bring_in(teammate, shared()) == ["update", "known", "update"]
+    entries = [(entry.text, entry.tags) for entry in teammate.entries()]
+    assert entries == [("Port 80", ()), ("Uses pnpm 9\n- always", ("build",))]
+    assert [note.title for note in teammate.notes()] == ["Deploying"]
+
+
+def test_a_damaged_label_is_named(auto, shared, teammate):
+    auto.add("Port 80", track="agent")
+    file = shared()
+    file.write_text(file.read_text(encoding="utf-8").replace('"key"', "key"), encoding="utf-8")
+    with fails("ADAPTER_PAYLOAD", "project-memory.md:7"):
+        bring_in(teammate, file)
