@@ -1,10 +1,13 @@
 """Syncing from the TUI."""
 
+import asyncio
+import socket
+
 import pytest
 
 from dshmem_tui.screens import main
 from tests.support.helpers import configure
-from tests.support.machines import Machine, bare_repository, ever_pushed
+from tests.support.machines import Machine, bare_repository, ever_pushed, git_output
 
 
 @pytest.fixture
@@ -80,3 +83,18 @@ async def test_it_syncs_by_itself_only_when_set_to(open_tui, here, there, remote
         assert here.entries == []
         configure(here.memory, "syncEveryMinutes: 5")
         await person.sees("Uses pnpm", "1 in")
+
+
+async def test_quitting_hangs_up_on_a_silent_remote(open_tui, here, remote):
+    here.join(remote)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        (repository,) = here.home.glob("dshmem/sync/*.git")
+        url = f"git://127.0.0.1:{server.getsockname()[1]}/r.git"
+        git_output(repository, "remote", "set-url", "origin", url)
+        async with open_tui() as person:
+            await person.type("Y")
+            await person.sees("syncing…")
+            connection, _ = await asyncio.to_thread(server.accept)
+        with connection, connection.makefile("rb") as stream:
+            connection.settimeout(20)
+            assert b"git-upload-pack" in stream.read()  # which returns once git has gone
