@@ -6,6 +6,7 @@ import pytest
 
 from dshmem.domain import intent
 from dshmem.domain.records import Preset
+from dshmem.store.ledger.database import LEDGER
 from tests.support.helpers import Agent, configure, dshmem, fails, files_holding, git
 from tests.support.machines import bare_repository, ever_pushed, git_output
 
@@ -297,3 +298,14 @@ def test_a_forgotten_file_is_told_from_another_of_its_name(laptop, desk, level, 
     new.join(remote)
     level()
     assert desk.text("todo") == "Water the plants"
+
+
+def test_a_file_that_a_new_ledger_cannot_read_is_not_a_deletion(laptop, desk, level, machine):
+    path = laptop.memory.item(laptop.note("Deploy", "Run hugo.")).path
+    level()
+    laptop.memory.close()
+    for file in laptop.home.glob(f"dshmem/{LEDGER}*"):
+        file.unlink()
+    (laptop.root / path).write_bytes(b"a" * 4_000_001)
+    report = machine("laptop").sync()
+    assert (report.sent, report.unusable) == (0, [path])

@@ -76,7 +76,12 @@ class Round:
         self._keep(base=head)
         # A card that is rejected leaves a difference that no change of a file would show.
         unsent = self._maybe_unsent() | {step.part.path for step in waiting.values()}
-        self._live = {path: store.copies.get(path).data for path in unsent}
+        copies = {path: store.copies.get(path).data for path in unsent}
+        # A file that is there, but could not be read, has not been deleted.
+        unread = [
+            p for p, data in copies.items() if data is None and os.path.lexists(store.root / p)
+        ]
+        self._live = {path: data for path, data in copies.items() if path not in unread}
         self._waiting = {step.part for step in arrival.cards}
         self._revision = store.copies.revision()
         self.report = SyncReport(
@@ -85,7 +90,7 @@ class Round:
             seq=outcome.row.seq if outcome.row and draft.changes else None,
             forgotten=self._forgets.erased,
             waiting=len(arrival.cards),
-            unusable=arrival.unusable,
+            unusable=arrival.unusable + unread,
         )
         return outcome
 
