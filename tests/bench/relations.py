@@ -27,6 +27,7 @@ def own_cases(rows):
     """A case is a new fact, and the stored facts that it is compared with."""
     for at, name in enumerate(VARIANTS, 1):
         yield f"own, {name}", [(row[at], [row[0]]) for row in rows]
+    yield "own, changed, against the translation", [(row[3], [row[2]]) for row in rows]
     yield (
         f"own, unrelated to {len(rows) - 1} stored",
         [(text, [other[0] for other in rows if other is not row]) for row in rows for text in row],

@@ -29,7 +29,7 @@ class NoteDigest(Struct):
 class KeptDigest:
     def __init__(self, store: Store, shelf: Shelf) -> None:
         self._store, self._shelf = store, shelf
-        self._revision = store.copies.revision()
+        self.revision = store.copies.revision()
         self._stored: bytes = store.ledger.get(TIDY_DIGEST) or b""
         self.digest = self._decoded()
 
@@ -53,12 +53,12 @@ class KeptDigest:
         for note in self._shelf.read(sorted(changed & notes.keys())):
             if citations := citations_in(note.text):
                 digest.citations[note.path] = citations
-        digest.revision = self._revision.number
+        digest.revision = self.revision.number
 
     def keep(self) -> None:
         """Unless something has been forgotten meanwhile, which this may still tell of."""
         store, data = self._store, msgspec.msgpack.encode(self.digest, order="deterministic")
         if store.writable and data != self._stored:
             with store.ledger.transaction():
-                if store.copies.revision().continues(self._revision):
+                if store.copies.revision().continues(self.revision):
                     store.ledger.put(TIDY_DIGEST, data)

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 
 # Every two things meet here, not one new thing and the rest, so chance has many more tries.
 _LEAST_STRENGTH = 0.015
+_LEAST_STRENGTH_IN_PASSING = 0.08
 _PARTNERS = 2  # of each, among those before it
-_NOTE_PAIRS = 200  # the next come up as these are settled
+_NOTE_PAIRS = 100  # the next come up as these are settled
 _NOTES_BY_WORDS = 200
 
 
@@ -119,9 +120,16 @@ def _finding(one: Short, other: Short, comparison: Comparison | None) -> Iterato
     older, newer = sorted((one, other), key=lambda short: short.part.updated)
     if comparison.relation is Relation.SAME:
         yield Finding(FindingKind.DUPLICATE, (older.part, newer.part))
-    elif comparison.strength >= _LEAST_STRENGTH and not _are_rows_of_a_list(one, other):
+    elif comparison.strength >= _least_strength(one, other) and not _are_rows_of_a_list(one, other):
         parts = _marked(older, newer.statement), _marked(newer, older.statement)
         yield Finding(FindingKind.OVERLAP, parts)
+
+
+def _least_strength(one: Short, other: Short) -> float:
+    """A note that touches on a fact among much else is no rival to it."""
+    fewer, more = sorted(len(short.statement.fact.weights) for short in (one, other))
+    is_mixed = (one.part.kind is Kind.NOTES) != (other.part.kind is Kind.NOTES)
+    return _LEAST_STRENGTH_IN_PASSING if is_mixed and more > 2 * fewer else _LEAST_STRENGTH
 
 
 def _are_rows_of_a_list(one: Short, other: Short) -> bool:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from dshmem.domain.findings import Finding, FindingKind, FullLayer, Part, TidyReport
 from dshmem.domain.kinds import Kind
@@ -11,6 +12,7 @@ from dshmem.errors import DshmemError
 from dshmem.gate.acceptance import accepted_keys
 from dshmem.gate.budgets import layer_usage, page_usage
 from dshmem.search.facts.vectors import StatementVectors
+from dshmem.search.meaning.model import ModelState
 from dshmem.search.meaning.service import Meaning
 from dshmem.store.store import Store
 from dshmem.tidy.citations import citations_in
@@ -22,10 +24,17 @@ from dshmem.tidy.projects import Projects
 from dshmem.tidy.stock import Shelf, Short, short_parts
 
 
+class _Paired(NamedTuple):
+    basis: object  # all that the pairs depend on
+    findings: list[Finding]
+    by_meaning: bool
+
+
 class Survey:
     def __init__(self, store: Store, meaning: Meaning, vectors: StatementVectors) -> None:
         self._store, self._meaning, self._vectors = store, meaning, vectors
         self._shelf, self._dead_paths = Shelf(store), DeadPaths()
+        self._paired: _Paired | None = None
         self._guard = threading.Lock()
 
     def report(self, here: Place, *, patience: float = 0) -> TidyReport:
@@ -38,6 +47,7 @@ class Survey:
 
     def _report(self, here: Place) -> TidyReport:
         store, kept = self._store, KeptDigest(self._store, self._shelf)
+        revision = kept.revision
         kept.catch_up()
         shorts, notes = short_parts(store), self._shelf.notes()
         projects = Projects(store.contents.projects(), here)
@@ -46,8 +56,13 @@ class Survey:
         def is_accepted(finding: Finding) -> bool:
             return bool(accepted) and finding.key in accepted
 
-        findings, by_meaning = self._pairs(shorts, kept.digest, projects, is_accepted)
+        basis = (revision, accepted, self._meaning.model.state)
+        if self._paired is None or self._paired.basis != basis:
+            self._paired = _Paired(basis, *self._pairs(shorts, kept.digest, projects, is_accepted))
         kept.keep()
+        findings, by_meaning = list(self._paired.findings), self._paired.by_meaning
+        if not by_meaning and self._meaning.model.state is ModelState.READY:
+            self._paired = None  # more vectors are on their way
         citing = [Citing(short.part, citations_in(short.part.text)) for short in shorts]
         cited = kept.digest.citations
         citing += [Citing(notes[path].part, cited[path]) for path in cited if path in notes]

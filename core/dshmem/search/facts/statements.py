@@ -30,6 +30,8 @@ from dshmem.search.meaning.passages import PASSAGE_BYTES, Span, clipped, spans
 from dshmem.store.contents import Contents
 
 _MOST_OF_A_WRITE = 12
+_SHORT_CHARS = 200
+_HOPELESS_COSINE = 0.66
 
 
 class Statement(NamedTuple):
@@ -111,10 +113,14 @@ def always_shown(contents: Contents, place: Place | None) -> list[Statement]:
 
 def compare(one: Statement, other: Statement, cosine: float | None) -> Comparison | None:
     """None for those that have nothing to do with each other."""
+    is_short = max(len(one.text), len(other.text)) <= _SHORT_CHARS
+    if not is_short and cosine is not None and cosine < _HOPELESS_COSINE:
+        return None  # which spares reading a long passage
     found = strength(one.fact, other.fact, cosine)
     if one.title or other.title:
-        bodies = read_fact(one.text), read_fact(other.text)
-        if all(len(body.weights) > 1 for body in bodies):
+        # The title of a short note may be half of it, and say something else than its text.
+        bodies = (read_fact(one.text), read_fact(other.text)) if is_short else None
+        if bodies and all(len(body.weights) > 1 for body in bodies):
             found = max(found, strength(*bodies, cosine))
         found += title_bonus(read_fact(one.title), read_fact(other.title))
     if _are_the_same(one, other, cosine):
@@ -133,6 +139,8 @@ def _are_the_same(one: Statement, other: Statement, cosine: float | None) -> boo
     if one.shown == other.shown or say_the_same(one.fact, other.fact, cosine):
         return True
     if not (one.title or other.title):
+        return False
+    if one.text != other.text and max(len(one.text), len(other.text)) > _SHORT_CHARS:
         return False
     bodies = read_fact(one.text), read_fact(other.text)
     return (
