@@ -16,7 +16,7 @@ NEAR_STRENGTH = -0.06
 _OVERLAP_COSINE = 0.795
 _SHARED_WEIGHT = 0.12
 _TITLE_WEIGHT = 0.08
-_OTHER_LANGUAGE = 0.055  # what a change of language alone takes off a cosine
+_OTHER_LANGUAGE = 0.04  # what a change of language alone takes off a cosine
 _OVERLAP_SHARED = 0.47  # by words alone
 _WORDS_SCALE = 0.45  # which puts words alone on the scale of cosines
 _CHANGE_BONUS = 0.1
@@ -26,6 +26,7 @@ _RIVAL_WEIGHT = 0.7
 _UNTRANSLATED_WEIGHT = 0.4
 _TRANSLATION_COSINE = 0.865
 _INSERTION_COSINE = 0.94
+_BARE = 4  # ideas; such a fact is little more than the name in it
 _LONG = 12  # ideas; past this, texts on different subjects grow alike
 _LONGEST = 36
 _LENGTH_PENALTY = 0.05
@@ -56,11 +57,12 @@ def _by_choices(one: Fact, other: Fact) -> float:
     if (one.tells_of_change or other.tells_of_change) and (names or rivals):
         return _CHANGE_BONUS
     shared = len(one.weights.keys() & other.weights.keys())
-    if shared and any(one.choices[choice][0] in one.exact for choice in rivals):
+    is_bare = max(len(one.weights), len(other.weights)) <= _BARE
+    if (shared or is_bare) and any(one.choices[choice][0] in one.exact for choice in rivals):
         return _RIVAL_BONUS
     # "Reply in Chinese" and "Keep replies short" answer different questions.
     is_other_question = one.choices.keys().isdisjoint(other.choices)
-    if shared < 2 and one.choices and other.choices and is_other_question:
+    if shared == 1 and one.choices and other.choices and is_other_question:
         return -_OTHER_QUESTION_PENALTY
     return 0
 
