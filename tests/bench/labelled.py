@@ -67,6 +67,15 @@ def own_needless(held_out=None, kinds=("chat", "tasks", "near", "logs")):
     return [_question(text) for kind in kinds for text in _half(messages[kind], held_out)]
 
 
+def indirect():
+    """With the messages that need none of its notes."""
+    given = _own("indirect")
+    notes = {f"indirect-{at}": note for at, note in enumerate(given["notes"])}
+    documents = [Document(name, note["title"], note["text"]) for name, note in notes.items()]
+    needing = [_question(text, name) for name, note in notes.items() for text in note["messages"]]
+    return Labelled(documents, needing), [_question(text) for text in given["needless"]]
+
+
 def squad(notes_file, questions_file):
     """The two files are one, or translations of one another."""
 

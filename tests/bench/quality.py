@@ -160,6 +160,10 @@ def recall_figures(run, folder):
     run.recall(f"own, {len(own)} notes", [own], groups)
     run.recall("own, without hints", [[note._replace(hints="") for note in own]], groups)
     run.recall("own, among 1,000 generated", [own + _generated(1000)], groups)
+    (documents, needing), none_needed = labelled.indirect()
+    run.recall(
+        "indirect", [documents], {"needs a note": needing, **needless, "needs none": none_needed}
+    )
     if (folder / "sde-bench").exists():
         for name, conversations in (("decisions", False), ("conversations", True)):
             documents, reports = labelled.sde_bench(
