@@ -20,10 +20,10 @@ from dshmem.search.recall_rule import (
 )
 
 # Chosen so that few needless messages pass, on the sets in tests/bench, at 5 to 1,000 notes.
-_BARS = Bars(likely=0.146, sure=0.226)
+_BARS = Bars(likely=0.323, sure=0.413)
 _WORD_WEIGHT = 0.04
 _LENGTH_WEIGHT = 0.025  # the best of many passages is higher by luck alone
-_COSINE_WEIGHT = 0.3
+_COSINE_WEIGHT = 0.6
 _ORDINARY_WEIGHT = 0.25
 _CROWD_WEIGHT = 0.5
 # The more passages, the higher luck reaches: the logarithm of their number, and by how much.
