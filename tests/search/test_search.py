@@ -58,6 +58,13 @@ def test_short_words_match_only_where_a_word_starts(memory, root, query, text, m
     assert bool(found(memory, query)) == matches
 
 
+@pytest.mark.parametrize("query", ["3.1", "get 3.1 out", "把3.1发出去", "v3.1"])
+def test_a_version_is_not_taken_for_its_digits(memory, root, query):
+    write_note(root, "ports", "T", "Debian 13, port 5433, week 1")
+    write_note(root, "version", "T", "Fixed in v3.1.")
+    assert found(memory, query) == ["version"]
+
+
 def test_one_search_covers_every_kind_and_each_hit_can_be_read(memory, auto):
     call = partial(memory.call, session="s")
     call("memory", {"action": "add", "text": "The database is Postgres 15"})

@@ -16,6 +16,8 @@ _CJK = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020
 # The marks of Indic and South-East Asian scripts are parts of words, though `\w` leaves them out.
 _RUN = rf"([{_CJK}]+)|((?:[^\W_{_CJK}]|[\u0900-\u0963\u0966-\u0eff])+)"
 _COMPOUND = re.compile(r"[a-z0-9]+(?:[._/-][a-z0-9]+)+|[a-z]+(?:\+\+|#)")
+# The 3 and the 1 of 3.1 are in every port, date and count, and say nothing of that version.
+_VERSION_DIGIT = re.compile(r"(?<=\d\.)\d(?![a-z0-9])|(?<![a-z0-9])\d(?=\.\d)")
 # Notes state things, so the words that make a question are rare in them and would weigh heavily.
 # The others are in nearly every note, and inside many longer words.
 _FUNCTION_WORDS = frozenset(
@@ -105,7 +107,7 @@ def _distinct(terms: Iterable[str]) -> tuple[str, ...]:
 
 
 def _pieces(text: str) -> Iterator[str]:
-    for run, word in re.findall(_RUN, text):
+    for run, word in re.findall(_RUN, _VERSION_DIGIT.sub(" ", text)):
         if run:
             yield from (run[at : at + 2] for at in range(len(run) - 1))
         yield run or word
