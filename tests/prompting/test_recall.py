@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from dshmem.domain.audit import AuditFilter, AuditView
 from dshmem.domain.recall import Reminder
-from tests.support.helpers import Agent, configure, dshmem, dshmem_json, files_holding
+from tests.support.helpers import Agent, configure, dshmem, dshmem_json, files_holding, write_note
 
 MESSAGE = "kubectl rollout is stuck on canary again"
 
@@ -57,6 +57,14 @@ def test_long_notes_share_1500_characters(auto, memory, runbook):
     assert len(reminder.notes) == 3
     assert len(reminder.text) <= 1500
     assert all(one.note.id in reminder.text for one in reminder.notes)
+
+
+def test_a_long_note_gives_the_lines_that_match_best_as_they_were_written(auto, runbook, root):
+    filler = "Background.\n" * 300
+    steps = "When the zookeeper ensemble loses quorum:\ncd /srv/zk\nrm -r snapshots"
+    write_note(root, "zk", "Runbook", f"We run zookeeper.\n\n{filler}\n{steps}\n\n{filler}")
+    text = hear(auto, "the zookeeper ensemble loses quorum").text
+    assert "quorum:\n  cd /srv/zk\n  rm -r snapshots\n" in text
 
 
 def test_each_recall_is_logged_and_counted_but_a_preview_or_a_late_one_is_not(

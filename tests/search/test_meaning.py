@@ -97,7 +97,8 @@ def test_a_megabyte_note_is_found_by_a_passage_near_its_end(embedded, root, fill
 
 def test_what_recall_brings_back(embedded, auto, root, tmp_path):
     (only,) = recalled(embedded, LOST_DATA).values()
-    assert only == (embedded.read("backup").info, BACKUP, Certainty.SURE, Ground.MEANING)
+    assert (only.note.id, only.text[only.passage]) == ("backup", BACKUP)
+    assert (only.certainty, only.ground) == (Certainty.SURE, Ground.MEANING)
     assert "release" in recalled(embedded, "get 3.1 out to production")
     assert recalled(embedded, LOST_DATA, skip=["backup"]) == {}
     for message in ["ok", "继续", "thanks, looks good", "写一个冒泡排序", " ", "x" * 100_000]:

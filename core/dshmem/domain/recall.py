@@ -24,7 +24,8 @@ class Ground(StrEnum):
 
 class Recollection(NamedTuple):
     note: NoteInfo
-    passage: str  # the whole of a short note, or the part of a long one that matched
+    text: str
+    passage: slice  # the part of the text that matched best
     certainty: Certainty
     ground: Ground
 

@@ -83,7 +83,7 @@ class Recall:
         # The shortest first, so that what it leaves of its share goes to the others.
         sure = sorted(
             (one for one in found if one.certainty is Certainty.SURE),
-            key=lambda one: len(one.passage),
+            key=lambda one: len(one.text),
         )
         for done, one in enumerate(sure):
             body = self._body(one, room // (len(sure) - done))
@@ -101,8 +101,8 @@ class Recall:
         )
 
     def _staleness(self, found: Recollection, here: Place) -> str:
-        say, text = self._store.say, self._store.contents.note(found.note.id).text
-        missing = self._dead_paths.in_note(text, found.note.place, here)
+        say = self._store.say
+        missing = self._dead_paths.in_note(found.text, found.note.place, here)
         what = one_line("; ".join(one.line(say) for one in missing), _STALENESS_CHARS)
         return indented("\n" + say("tidy.stale_note", what=what)) if missing else ""
 
@@ -113,16 +113,13 @@ class Recall:
         return DeadPaths()
 
     def _body(self, found: Recollection, room: int) -> str:
-        """The whole note if it fits, or else the passage that matched."""
-        text = self._store.contents.note(found.note.id).text
+        """The whole note if it fits, or else from the passage that matched on."""
+        text, passage = found.text, found.passage
         if len(text) < room and len(whole := indented(f"\n{text}")) <= room:
             return whole
         more = indented("\n" + self._store.say("recall.part_only"))
-        start = max(0, text.find(found.passage))
-        if start + len(found.passage) < room // 2:
-            start = 0
-        part = text[start : start + room] if found.passage in text else found.passage
-        part = indented("\n" + "…" * bool(start) + part.strip())
+        start = 0 if passage.stop < room // 2 else passage.start
+        part = indented("\n" + "…" * bool(start) + text[start : start + room].strip())
         return part[: max(0, room - len(more) - 1)].rstrip() + "…" + more
 
     def _log(self, reminder: Reminder, actor: Actor) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from dshmem.domain.place import Place
 from dshmem.domain.recall import Recollection
-from dshmem.domain.snippets import snippet
+from dshmem.domain.text import fold
 from dshmem.search.catalog import Catalog, HitKind
-from dshmem.search.meaning.passages import PASSAGE_BYTES, Span, query_parts
+from dshmem.search.meaning.passages import Span, query_parts, spans
 from dshmem.search.meaning.service import Meaning
 from dshmem.search.recall_rule import by_words, choose
 from dshmem.search.terms import Query, message_terms
@@ -15,7 +15,6 @@ from dshmem.store.ledger.note_table import NoteTable
 
 _TERM_SCANS = 80_000  # terms times items; past it, only the longest terms are looked for
 _FEWEST_TERMS = 6
-_SHORT_NOTE = 800  # characters
 
 
 def recall_notes(
@@ -55,12 +54,17 @@ def recall_notes(
     recollections = []
     for chosen in choose(candidates, dismissal):
         for info, data in notes.with_data([keys[chosen.place]]):
-            passage = _passage(body_of(info, data), chosen.passage, query)
-            recollections.append(Recollection(info, passage, chosen.certainty, chosen.ground))
+            text = body_of(info, data)
+            passage = slice(*(chosen.passage or _passage_by_words(text, query)))
+            recollections.append(Recollection(info, text, passage, chosen.certainty, chosen.ground))
     return recollections
 
 
-def _passage(text: str, span: Span | None, query: Query) -> str:
-    if len(text) <= _SHORT_NOTE:
-        return text
-    return text[slice(*span)] if span else snippet(text, query.needles, PASSAGE_BYTES)
+def _passage_by_words(text: str, query: Query) -> Span:
+    """The first of those that hold the most of the query."""
+
+    def letters_matched(span: Span) -> int:
+        folded = fold(text[span.start : span.end])
+        return sum(len(term) for term in query.terms if term in folded)
+
+    return max(spans(text), key=letters_matched, default=Span(0, 0))
