@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from dshmem import Memory
 from dshmem.domain.audit import AuditFilter, AuditView
 from dshmem.domain.recall import Reminder
 from tests.support.helpers import Agent, configure, dshmem, dshmem_json, files_holding, write_note
@@ -65,6 +66,22 @@ def test_a_long_note_gives_the_lines_that_match_best_as_they_were_written(auto, 
     write_note(root, "zk", "Runbook", f"We run zookeeper.\n\n{filler}\n{steps}\n\n{filler}")
     text = hear(auto, "the zookeeper ensemble loses quorum").text
     assert "quorum:\n  cd /srv/zk\n  rm -r snapshots\n" in text
+
+
+@pytest.mark.parametrize(
+    ("edit", "is_sent"),
+    [("drain the node", True), ("\n<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n", False)],
+)
+def test_an_edit_in_a_large_archive_shows_at_once(auto, memory, root, runbook, edit, is_sent):
+    for number in range(220):
+        write_note(root, f"n{number}", "More", "Something else entirely.")
+    memory.notes()
+    # A later process, such as a hook's, which has no memory of which files were just written.
+    file = root / "notes" / f"{runbook}.md"
+    file.write_bytes(file.read_bytes().replace(b"scale the old", edit.encode()))
+    with Memory(memory.home) as later:
+        text = hear(Agent(later)).text
+    assert ("scale the old" in text, edit in text, runbook in text) == (False, is_sent, is_sent)
 
 
 def test_each_recall_is_logged_and_counted_but_a_preview_or_a_late_one_is_not(

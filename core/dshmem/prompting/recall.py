@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -62,10 +62,15 @@ class Recall:
     def _reminder(
         self, message: str, here: Place, skip: Collection[str], wait: float | None
     ) -> Reminder:
-        message = message.encode(errors="replace").decode()
-        found = self._retrieval.recall(
-            message, here, skip=skip, dismissed=self._dismissed(), wait=wait
+        store, message = self._store, message.encode(errors="replace").decode()
+        recall = partial(
+            self._retrieval.recall, message, here, skip=skip, dismissed=self._dismissed()
         )
+        revision, found = store.copies.revision(), recall(wait=wait)
+        # A large archive is not checked for edits on every message, so these few notes are.
+        store.mirror.check([one.note.path for one in found])
+        if found and revision != store.copies.revision():
+            found = recall(wait=0)
         return Reminder(found, self._worded(found, here)) if found else Reminder()
 
     def _dismissed(self) -> dict[str, list[str]]:
