@@ -37,6 +37,9 @@ def recall(words: tuple[str, ...], workspace: str | None, as_json: bool) -> None
     for one in reminder.notes:
         why = f"{say(f'recall.{one.certainty}')} · {say(f'meaning.by_{one.ground}')}"
         lines.append(f"[{one.note.id}] {one.note.title} · {why}")
+    for note, flags in reminder.withheld:
+        why = ", ".join(say(f"common.flag_{flag}") for flag in flags)
+        lines.append(f"[{note.id}] {note.title} · {say('recall.withheld', why=why)}")
     return show(
         "\n".join([*lines, *(["", reminder.text] if reminder.notes else [say("recall.nothing")])])
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from dshmem.domain.flags import Flag
 from dshmem.domain.records import NoteInfo
 from dshmem.errors import Json
 
@@ -30,11 +31,19 @@ class Recollection(NamedTuple):
     ground: Ground
 
 
+class Withheld(NamedTuple):
+    """A note that the message would have brought back, had screening not flagged it."""
+
+    note: NoteInfo
+    flags: Sequence[Flag]
+
+
 class Reminder(NamedTuple):
     """What a message brings back, and the text that is added to the turn for it."""
 
     notes: Sequence[Recollection] = ()
     text: str = ""
+    withheld: Sequence[Withheld] = ()
 
     def to_json(self) -> Json:
         notes = [
@@ -46,4 +55,5 @@ class Reminder(NamedTuple):
             }
             for one in self.notes
         ]
-        return {"notes": notes, "text": self.text}
+        withheld = [{"id": one.note.id, "flags": list(one.flags)} for one in self.withheld]
+        return {"notes": notes, "text": self.text, "withheld": withheld}

@@ -11,9 +11,11 @@ from msgspec.structs import replace
 from dshmem.domain import times
 from dshmem.domain.actor import Actor
 from dshmem.domain.audit import AuditKind, AuditRow, Recalled, Verdict
+from dshmem.domain.flags import Flag
 from dshmem.domain.intent import Action
 from dshmem.domain.place import Place
-from dshmem.domain.recall import Certainty, Recollection, Reminder
+from dshmem.domain.recall import Certainty, Recollection, Reminder, Withheld
+from dshmem.domain.screening import flags_in
 from dshmem.domain.text import indented, one_line
 from dshmem.search.retrieval import Retrieval
 from dshmem.store import marks
@@ -27,6 +29,14 @@ _MODEL_SHARE = 0.8  # of the time allowed, after which words decide
 _STALENESS_CHARS = 120
 _TITLE_CHARS = 120
 _ID_CHARS = 150  # so that three headings always fit; a prefix opens the note too
+_SCREENED_CHARS = 6000  # on each side of the passage: more than is sent, and than a private key
+
+
+def _flags(found: Recollection) -> list[Flag]:
+    """A file that was synced or dropped into the folder has passed no gate."""
+    title, passage = found.note.title, found.passage
+    around = found.text[max(0, passage.start - _SCREENED_CHARS) : passage.stop + _SCREENED_CHARS]
+    return flags_in(f"{title}\n{around}", title)
 
 
 class Recall:
@@ -71,7 +81,14 @@ class Recall:
         store.mirror.check([one.note.path for one in found])
         if found and revision != store.copies.revision():
             found = recall(wait=0)
-        return Reminder(found, self._worded(found, here)) if found else Reminder()
+        sent, withheld = [], []
+        for one in found:
+            if flags := _flags(one):
+                withheld.append(Withheld(one.note, flags))
+            else:
+                sent.append(one)
+        text = self._worded(sent, here) if sent else ""
+        return Reminder(tuple(sent), text, tuple(withheld))
 
     def _dismissed(self) -> dict[str, list[str]]:
         messages = defaultdict(list)

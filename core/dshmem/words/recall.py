@@ -15,6 +15,7 @@ WORDS: Words = {
     "part_only": ("(memory_read has the rest)", "（其余内容用 memory_read 读取）"),
     "sure": ("text", "正文"),
     "likely": ("title only", "仅标题"),
+    "withheld": ("not sent, as it {why}", "不会发送：{why}"),
     "nothing": ("Nothing would be recalled.", "不会召回任何内容。"),
     "turned_off": (
         "Recall is turned off in config.yaml, so no session gets this.",
