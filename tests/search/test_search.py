@@ -80,6 +80,17 @@ def test_one_search_covers_every_kind_and_each_hit_can_be_read(memory, auto):
     assert [hit.title for hit in memory.search("").hits] == ["Tuning"]
 
 
+def test_the_text_above_the_first_section_is_found_and_read(memory, auto, root):
+    (root / "MEMORY.md").write_bytes(b"# Core memory\n\n## User\nLikes tea\n")
+    assert found(memory, "core") == []
+    intro = "# Core memory\n\nOn call on Thursdays."
+    (root / "MEMORY.md").write_bytes(f"{intro}\n\n## User\nLikes tea\n".encode())
+    (hit,) = auto.call("memory_search", query="thursdays").data["hits"]
+    assert (hit["id"], hit["kind"]) == ("MEMORY.md#", "section")
+    assert auto.call("memory_read", id=hit["id"]).data["content"] == intro
+    assert dshmem_json("read", hit["id"])["content"] == intro
+
+
 def test_a_model_is_told_how_many_entries_lie_elsewhere(memory, auto, tmp_path):
     (other := tmp_path / "other").mkdir()
     memory.call("memory", {"action": "add", "text": "Uses okapi"}, workspace=other)

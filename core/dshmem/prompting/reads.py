@@ -10,7 +10,7 @@ from dshmem.domain.items import Item, of_entry
 from dshmem.domain.limits import checked_text
 from dshmem.domain.note_line import note_line
 from dshmem.domain.outcome import EntryMatches, Result, Status
-from dshmem.domain.page import Section
+from dshmem.domain.page import PAGE, PAGE_INTRO, Section
 from dshmem.domain.place import Place
 from dshmem.domain.records import Entry, describe_persona
 from dshmem.domain.screening import masked
@@ -171,6 +171,8 @@ class Reads:
     def memory_read(self, arguments: Json, actor: Actor) -> Result:
         reference, contents = checked_text(arguments["id"], "id"), self._store.contents
         start, page = arguments.get("offset", 0), contents.page()
+        if reference == PAGE_INTRO:
+            return self._excerpt(PAGE, page.sections[0].text, start, {"id": reference, "title": ""})
         title = reference.strip("# ")
         if title and (section := page.find(title) or page.keyed().get(reference)):
             return self._read_section(section, start, actor)

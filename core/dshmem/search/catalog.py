@@ -1,5 +1,6 @@
 """Everything that can be found, each under a key: its file's path, or the page's and a title."""
 
+import re
 import threading
 from collections.abc import Hashable, Iterator, Sequence
 from enum import StrEnum
@@ -18,6 +19,7 @@ from dshmem.store.store import Store
 from dshmem.system.identity import is_visible
 
 _LISTED_AT_ONCE = 500  # Python keeps the memory of many small objects after they are gone
+_ONLY_A_HEADING = re.compile(r"# .*")
 _NEWEST = 2**62  # sections carry no date, and are few enough to go first
 
 
@@ -54,6 +56,12 @@ class ShortItem(NamedTuple):
 
 def key_of(item: Item) -> str:
     return f"{PAGE}#{item.id}" if item.kind is Kind.CORE else item.path
+
+
+def _says_something(section: Item) -> bool:
+    """Above the first section, most pages have only their heading."""
+    is_page_heading = not section.title and _ONLY_A_HEADING.fullmatch(section.text)
+    return bool(section.text) and not is_page_heading
 
 
 def _kind_at(home: Hashable) -> HitKind:
@@ -117,7 +125,7 @@ class Catalog:
 
     def _read_short_items(self) -> dict[str, ShortItem]:
         contents = self._store.contents
-        sections = [item for item in of_page(contents.page())[1:] if item.text]
+        sections = filter(_says_something, of_page(contents.page()))
         items = [ShortItem(item, _NEWEST - at, _NEWEST) for at, item in enumerate(sections)]
         items += [ShortItem(of_entry(e), e.created, e.updated) for e in contents.entries()]
         return {key_of(short.item): short for short in items}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dshmem.domain.items import Item, of_note
 from dshmem.domain.kinds import Kind
+from dshmem.domain.page import PAGE_INTRO
 from dshmem.domain.records import Note, NoteInfo
 from dshmem.domain.snippets import snippet
 from dshmem.domain.text import fold, one_line
@@ -45,7 +46,8 @@ class Hit:
         self.info, self.query, self.key = info, scene.query, scene.keys[ranked.place]
         self.score, self.by_meaning = ranked.score, ranked.by_meaning_alone
         named = info or self.item
-        self.id, self.title, self.tags, self.place = named.id, named.title, named.tags, named.place
+        self.id = named.id or PAGE_INTRO
+        self.title, self.tags, self.place = named.title, named.tags, named.place
 
     @cached_property
     def item(self) -> Item:

@@ -6,7 +6,7 @@ from itertools import islice
 from dshmem.domain.audit import AuditRow
 from dshmem.domain.items import DeletedItem, Item, OtherProject, of_entry, of_note, of_page
 from dshmem.domain.kinds import Kind
-from dshmem.domain.page import PAGE, same_title
+from dshmem.domain.page import PAGE, PAGE_INTRO, same_title
 from dshmem.domain.place import Place
 from dshmem.domain.text import one_line
 from dshmem.errors import Code, DshmemError, ambiguous, not_found
@@ -17,6 +17,8 @@ from dshmem.system.identity import might_be_same_project
 
 def find_item(store: Store, reference: str) -> Item:
     contents, reference = store.contents, reference.strip()
+    if reference == PAGE_INTRO:
+        return of_page(contents.page())[0]
     found = [item for item in of_page(contents.page())[1:] if same_title(item.id, reference)]
     if not found and reference:
         found = [of_entry(e) for e in contents.entries() if e.id.startswith(reference)]
