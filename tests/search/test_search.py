@@ -91,6 +91,16 @@ def test_the_text_above_the_first_section_is_found_and_read(memory, auto, root):
     assert dshmem_json("read", hit["id"])["content"] == intro
 
 
+def test_an_id_opens_its_own_hit_and_not_a_namesake(memory, auto, root):
+    (root / "MEMORY.md").write_bytes(b"## Ops\nokapi 1\n\n## C\nokapi 2\n\n## C#\nokapi 3\n")
+    write_note(root, "ops", "Runbook", "okapi 4")
+    hits = auto.call("memory_search", query="okapi").data["hits"]
+    assert len(hits) == 4
+    for hit in hits:
+        assert auto.call("memory_read", id=hit["id"]).data["content"] == hit["snippet"]
+    assert auto.call("memory_read", id="## ops").data["content"] == "okapi 1"
+
+
 def test_a_model_is_told_how_many_entries_lie_elsewhere(memory, auto, tmp_path):
     (other := tmp_path / "other").mkdir()
     memory.call("memory", {"action": "add", "text": "Uses okapi"}, workspace=other)

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from dshmem.domain import times
 from dshmem.domain.actor import Actor
 from dshmem.domain.audit import AuditKind, AuditRow, Verdict
+from dshmem.domain.files import note_path
 from dshmem.domain.intent import Action
 from dshmem.domain.items import Item, of_entry
 from dshmem.domain.limits import checked_text
@@ -173,10 +174,9 @@ class Reads:
         start, page = arguments.get("offset", 0), contents.page()
         if reference == PAGE_INTRO:
             return self._excerpt(PAGE, page.sections[0].text, start, {"id": reference, "title": ""})
-        title = reference.strip("# ")
-        if title and (section := page.find(title) or page.keyed().get(reference)):
-            return self._read_section(section, start, actor)
         here = None if arguments.get("allProjects") else actor.place
+        if section := self._section_named(reference, here):
+            return self._read_section(section, start, actor)
         entries = [entry for entry in contents.entries(here) if entry.id.startswith(reference)]
         if len(entries) == 1 and not self._store.copies.notes.starting(reference, 1):
             entry = entries[0]
@@ -192,6 +192,17 @@ class Reads:
         if self._store.writable and not start:
             self._store.recalls.count([note.info.id])
         return result
+
+    def _section_named(self, reference: str, here: Place | None) -> Section | None:
+        """A note's exact id goes before a title that differs in case or by a `##`."""
+        contents = self._store.contents
+        if section := contents.page().keyed().get(reference):
+            return section
+        note = self._store.copies.notes.at(note_path(reference))
+        if note and (here is None or contents.note_filter(here)(note.place)):
+            return None
+        title = reference.strip("# ")
+        return contents.page().find(title) if title else None
 
     def _read_section(self, section: Section, start: int, actor: Actor) -> Result:
         text, title = section.text, section.title
