@@ -75,6 +75,13 @@ def test_a_wrong_file_is_thrown_away(hub, tmp_path):
     assert not list(fetched.folder.rglob(TOKENIZER.name))
 
 
+def test_a_hub_that_hangs_up_is_not_tried_again_and_again(hub, tmp_path):
+    hub.RequestHandlerClass.do_HEAD = lambda handler: hub.requests.append(handler.path)
+    with pytest.raises(DshmemError, match="HF_ENDPOINT can name a mirror"):
+        Model(tmp_path / "models").fetch()
+    assert len(hub.requests) == 1
+
+
 def test_a_download_that_stops_asked_for_the_pinned_files_alone(model, hub, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "hf_made_up")
     hub.files[TOKENIZER.name] = (model.converted / TOKENIZER.name).read_bytes()

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from huggingface_hub import hf_hub_download
+from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 from tqdm import tqdm
 
 from dshmem.search.meaning.conversion import convert
@@ -28,6 +28,8 @@ from dshmem.search.meaning.model import (
     Source,
     describe,
 )
+
+_ANSWER_SECONDS = 10
 
 
 def _report(**fields: object) -> None:
@@ -47,6 +49,9 @@ def _obtain(source: Source, folder: Path, downloads: Path, bytes_before: int) ->
             self.n += n or 0
             _report(bytes=bytes_before + min(int(self.n), source.size))
 
+    # Where the hub is out of reach this fails at once; the download would retry for half a minute.
+    url = hf_hub_url(REPOSITORY, source.name, revision=REVISION)
+    get_hf_file_metadata(url, token=False, timeout=_ANSWER_SECONDS)
     path = Path(
         hf_hub_download(
             REPOSITORY,
