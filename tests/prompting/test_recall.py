@@ -1,5 +1,7 @@
 """The notes that come back unasked. These go by words; tests/e2e has the real model."""
 
+from pathlib import Path
+
 import pytest
 from msgspec.structs import replace
 
@@ -58,6 +60,20 @@ def test_long_notes_share_1500_characters(auto, memory, runbook):
     assert len(reminder.notes) == 3
     assert len(reminder.text) <= 1500
     assert all(one.note.id in reminder.text for one in reminder.notes)
+
+
+def test_the_longest_headings_leave_room_for_text(auto, runbook, root):
+    project, title = auto.actor.place.workspace, "Zookeeper ensemble loses quorum " * 9
+    front_matter = f"---\ntitle: {title}\nworkspace: {project}\n---\n"
+    Path(project, "scripts").mkdir()
+    gone = "".join(f"Run `scripts/restart_node_{number}.sh`.\n" for number in range(9))
+    for name in "abc":
+        body = "When the zookeeper ensemble loses quorum, wait.\n" * 90 + gone
+        (root / "notes" / f"{name * 200}.md").write_bytes(f"{front_matter}\n{body}".encode())
+    text = hear(auto, "the zookeeper ensemble loses quorum").text
+    assert text.count("Out of date") == 3
+    assert text.count("When the zookeeper") >= 3
+    assert len(text) <= 1500
 
 
 def test_a_long_note_gives_the_lines_that_match_best_as_they_were_written(auto, runbook, root):

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 MAX_RECALL_CHARS = 1500
 _MODEL_SHARE = 0.8  # of the time allowed, after which words decide
 _STALENESS_CHARS = 120
-_TITLE_CHARS = 120
-_ID_CHARS = 150  # so that three headings always fit; a prefix opens the note too
+_TITLE_CHARS = 80
+_ID_CHARS = 100  # so that three headings leave room for text; a prefix opens the note too
 _SCREENED_CHARS = 6000  # on each side of the passage: more than is sent, and than a private key
 
 
