@@ -39,18 +39,17 @@ class Fused(NamedTuple):
     is_hit: Flags
     by_meaning_alone: Flags
 
-    def best_first(self, count: int | None = None) -> Places:
-        """The places of the best hits, or of all. Among equals, the later listing comes first."""
+    def best_first(self, count: int) -> Places:
+        """The places of the best hits. Among equals, the later listing comes first."""
         places = np.flatnonzero(self.is_hit)
-        if count and count < len(places):
+        if count < len(places):
             scores = self.scores[places]
             places = places[scores >= np.partition(scores, -count)[-count]]
         return places[np.argsort(self.scores[places], kind="stable")[::-1]][:count]
 
 
-def fuse(words: WordScores, nearness: Nearness, allowed: Flags | None = None) -> Fused:
+def fuse(words: WordScores, nearness: Nearness, allowed: Flags) -> Fused:
     layout = nearness.layout
-    allowed = np.ones(len(words.scores), bool) if allowed is None else allowed
     word_scores = np.where(allowed, words.scores, 0)
     word_share = word_scores / max(word_scores.max(), _STRAY_SHARE * words.rarity, 1e-9)
 
