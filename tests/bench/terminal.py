@@ -3,6 +3,7 @@
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 
 import psutil
@@ -148,12 +149,16 @@ def crowded(bench):
             agent.note(f"Request {number}", f"Its text, number {number}.")
         with Terminal(size=SIZE) as tui:
             tui.expect("500 pending", "▶", f" {bench.size} ")
-            report("500 requests: down a row", median(_key_times(tui, "j" * 15)), at_most=30)
-            report(
-                "500 requests: reject, to the next card",
-                median(_key_times(tui, "r" * 15)),
-                at_most=30,
-            )
+            listed = iter(range(25, 500, 25))  # the rest of the first session
+            for key, what in (("j", "down a row"), ("r", "reject, to the next card")):
+                times = []
+                for number in islice(listed, 9):
+                    quiet(tui, 0.5)
+                    tui.expect("▶")
+                    started = time.perf_counter()
+                    tui.send(key)
+                    times.append(shown_after(tui, started, f"+ Request {number} "))
+                report(f"500 requests: {what}", median(times), at_most=30)
             tui.send("/")
             report(
                 "500 requests: a key of the filter", median(_key_times(tui, "request")), at_most=30
@@ -162,16 +167,17 @@ def crowded(bench):
         bodies = {"line": "words on one line " * 55_000, "note": "a short line here\n" * 55_000}
         for name, body in bodies.items():
             file = write_note(bench.root, "megabyte", "Megabyte", body, created="2099-01-01")
+            memory.notes()
             with Terminal(size=SIZE) as tui:
                 tui.expect("Megabyte")
                 tui.send("2")
+                quiet(tui)
+                tui.send("g")
                 tui.expect("╭─ Megabyte")
                 report(f"a 1 MB {name}: a page down", median(_key_times(tui, "J" * 9)), at_most=30)
                 onto = _key_times(tui, "jk" * 7)[1::2]
                 report(f"a 1 MB {name}: onto its row", median(onto), at_most=30)
             file.unlink()
-        for number in range(3):
-            Agent(memory).note(f"Held {number} \x1b")
 
 
 def idle(bench):

@@ -111,13 +111,13 @@ def audit_detail(memory: Memory, row: AuditRow, path: str | None = None) -> Deta
 
 def _with_matches(hit: Hit) -> list[Paragraph]:
     needles = hit.query.needles
-    lines = hit.text.split("\n")
+    lines = hit.text.split("\n", 200)
     # Marking is for the part that is read; a megabyte of it would hold up the next key.
     paragraphs = [
         Paragraph(marked(line, spans(line[:5000], needles), Ink.PLAIN, Ink.MATCH))
         for line in lines[:200]
     ]
-    return paragraphs + [Paragraph([(line, Ink.PLAIN)]) for line in lines[200:]]
+    return paragraphs + plain(lines[200]) if lines[200:] else paragraphs
 
 
 def _prose(text: str, markdown: bool) -> list[Paragraph]:

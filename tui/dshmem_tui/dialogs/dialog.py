@@ -52,6 +52,7 @@ class Passage(Reader):
     def __init__(self, paragraphs: Sequence[Paragraph], *, lines_below: int = 0) -> None:
         super().__init__()
         self.paragraphs, self._lines_below = paragraphs, lines_below
+        self._start_wrapping()
         self.styles.height = 1
 
     def on_resize(self) -> None:

@@ -10,12 +10,15 @@ from textual.strip import Strip
 from dshmem_tui.widgets.painted import Ink, StyledLine, width_of, wrapped
 from dshmem_tui.widgets.scrolling import ScrollingLines
 
+_SPLIT_AT_ONCE = 200
+
 
 class Paragraph(NamedTuple):
     spans: StyledLine = ()
     gutter: StyledLine = ()
     hanging: bool = False  # the gutter is shown once, not on each wrapped line
     max_lines: int | None = None  # past these it ends in an ellipsis
+    lines: int = 1  # with more, its one span is that many paragraphs, split only when reached
 
     @property
     def text(self) -> str:
@@ -23,7 +26,17 @@ class Paragraph(NamedTuple):
 
 
 def plain(text: str, style: Ink = Ink.PLAIN) -> list[Paragraph]:
-    return [Paragraph([(line, style)]) for line in text.split("\n")]
+    lines = text.split("\n", _SPLIT_AT_ONCE)
+    return [Paragraph([(line, style)], lines=line.count("\n") + 1) for line in lines]
+
+
+def _one_by_one(paragraphs: Sequence[Paragraph]) -> Iterator[Paragraph]:
+    for paragraph in paragraphs:
+        if paragraph.lines == 1:
+            yield paragraph
+        else:
+            text, ink = paragraph.spans[0]
+            yield from (paragraph._replace(spans=[(line, ink)]) for line in text.split("\n"))
 
 
 def _lines_of(paragraph: Paragraph, width: int) -> Iterator[StyledLine]:
@@ -40,7 +53,9 @@ def _lines_of(paragraph: Paragraph, width: int) -> Iterator[StyledLine]:
 
 def lines_needed(paragraphs: Sequence[Paragraph], width: int, at_most: int) -> int:
     """The height at which a reader of this width, scrollbar included, would show them whole."""
-    lines = (line for paragraph in paragraphs for line in _lines_of(paragraph, width - 1))
+    lines = (
+        line for paragraph in _one_by_one(paragraphs) for line in _lines_of(paragraph, width - 1)
+    )
     return len(list(islice(lines, max(1, at_most))))
 
 
@@ -62,19 +77,19 @@ class Reader(ScrollingLines):
 
     def _start_wrapping(self) -> None:
         self._lines: list[StyledLine] = []
-        self._paragraphs_begun = 0
+        self._paragraphs_left = sum(paragraph.lines for paragraph in self.paragraphs)
         self._unwrapped = self._wrap()
 
     def _wrap(self) -> Iterator[StyledLine]:
-        for paragraph in self.paragraphs:
-            self._paragraphs_begun += 1
+        for paragraph in _one_by_one(self.paragraphs):
+            self._paragraphs_left -= 1
             yield from _lines_of(paragraph, self.line_width)
 
     def _wrap_past(self, top: int) -> None:
         """Wraps a screenful from `top`, and a line more. Each paragraph beyond counts as a line."""
         missing = top + self.size.height + 1 - len(self._lines)
         self._lines += islice(self._unwrapped, max(0, missing))
-        self.set_line_count(len(self._lines) + len(self.paragraphs) - self._paragraphs_begun)
+        self.set_line_count(len(self._lines) + self._paragraphs_left)
 
     def _show_from(self, top: int) -> None:
         self._wrap_past(max(0, top))
