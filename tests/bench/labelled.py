@@ -71,7 +71,10 @@ def indirect():
     """With the messages that need none of its notes."""
     given = _own("indirect")
     notes = {f"indirect-{at}": note for at, note in enumerate(given["notes"])}
-    documents = [Document(name, note["title"], note["text"]) for name, note in notes.items()]
+    documents = [
+        Document(name, note["title"], note["text"], (), note["hints"])
+        for name, note in notes.items()
+    ]
     needing = [_question(text, name) for name, note in notes.items() for text in note["messages"]]
     return Labelled(documents, needing), [_question(text) for text in given["needless"]]
 

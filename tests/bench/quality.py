@@ -161,9 +161,9 @@ def recall_figures(run, folder):
     run.recall("own, without hints", [[note._replace(hints="") for note in own]], groups)
     run.recall("own, among 1,000 generated", [own + _generated(1000)], groups)
     (documents, needing), none_needed = labelled.indirect()
-    run.recall(
-        "indirect", [documents], {"needs a note": needing, **needless, "needs none": none_needed}
-    )
+    groups = {"needs a note": needing, **needless, "needs none": none_needed}
+    run.recall("indirect", [documents], groups)
+    run.recall("indirect, without hints", [[note._replace(hints="") for note in documents]], groups)
     if (folder / "sde-bench").exists():
         for name, conversations in (("decisions", False), ("conversations", True)):
             documents, reports = labelled.sde_bench(
