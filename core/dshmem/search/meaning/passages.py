@@ -31,7 +31,7 @@ class Span(NamedTuple):
 
 
 class Passage(NamedTuple):
-    span: Span  # empty for the passage made of the title, tags and hints
+    span: Span  # empty for the hints, and for the title of a document with no text
     wording: str  # what the model reads
 
 
@@ -44,10 +44,9 @@ def passages(document: Document) -> list[Passage]:
         for span in spans(document.text)
     ]
     # A title alone gets no vector beside the others: so short a text is near to every message.
-    if document.hints or not found:
-        found.append(
-            Passage(Span(0, 0), f"{heading}\n{clipped(document.hints, _HINT_BYTES)}".strip())
-        )
+    found = found or [Passage(Span(0, 0), heading)]
+    if document.hints:  # which are nearer to a message without the title
+        found.append(Passage(Span(0, 0), clipped(document.hints, _HINT_BYTES)))
     return found
 
 
