@@ -152,6 +152,11 @@ def test_it_can_be_turned_off(auto, memory, runbook):
 
 def test_forget_erases_its_recalls(auto, memory, home, runbook):
     hear(auto, "our kubectl canary will not finish its rollout")
+    other = Agent(memory, "s2")
+    assert hear(other, "kubectl canary rollout hangs; and reply in French").notes
+    other.add("Replies in French")
     dshmem("forget", runbook, "--yes")
+    assert not files_holding(home, "will not finish")
+    assert files_holding(home, "rollout hangs")
     assert not files_holding(home, "Stuck canary")
     assert not files_holding(home, runbook)

@@ -187,9 +187,14 @@ class Sweep:
         return {label for label in labels if len(label.encode()) >= DISTINCT_BYTES}
 
     def _messages(self) -> list[str]:
-        """A message that only recalled it says nothing of it, unless it quotes it."""
-        rows = (row for row in (*self._own_rows, *self.rows) if row.kind is not AuditKind.RECALL)
-        ids = {row.message for row in rows} | {request.actor.message for request in self.requests}
+        """One that only recalled it stays if it also explains something else."""
+        rows = [*self._own_rows, *self.rows]
+        ids = {row.message for row in rows if row.kind is not AuditKind.RECALL}
+        ids |= {request.actor.message for request in self.requests}
+        if recalling := {row.message for row in rows} - ids:
+            needed = self.store.audit.messages_beside(row.seq for row in rows)
+            needed |= {request.actor.message for request in self.store.queue.read_all().requests}
+            ids |= recalling - needed
         return sorted(ids - {""})
 
     @cached_property

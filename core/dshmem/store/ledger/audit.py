@@ -1,5 +1,6 @@
 """The audit log's rows, the file changes that belong to each, and the marks that find them."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -132,6 +133,11 @@ class Audit:
     def second_hand(self) -> list[AuditRow]:
         """The rows, other than reads, whose text is not taken from changes of their own."""
         return self._select("audit WHERE kind != 'read' AND (files = 0 OR action = 'undo')")
+
+    def messages_beside(self, seqs: Iterable[int]) -> set[str]:
+        """The ids of the messages that any other row follows."""
+        sql = "SELECT DISTINCT message FROM audit WHERE seq NOT IN (SELECT value FROM json_each(?))"
+        return {message for (message,) in self._ledger.rows(sql, json.dumps(list(seqs)))}
 
     def note_deletions(self, limit: int) -> list[LoggedChange]:
         """The last change of each note that is gone, newest first."""
