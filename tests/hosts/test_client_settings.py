@@ -127,6 +127,21 @@ def test_every_spelling_of_a_toml_table_takes_the_server(memory, user, text):
     assert tomllib.loads(contents(user)[".codex/config.toml"]) == tomllib.loads(text)
 
 
+def test_uninstall_takes_out_a_server_whose_tables_lie_apart(memory, user):
+    install(memory, Client.CODEX)
+    first, last = (
+        '# Mine\n[projects."/p"]\ntrust_level = "trusted"\n',
+        "# Also mine\n[tui]\nx = 1\n",
+    )
+    allowed = '[mcp_servers.dshmem.tools.memory]\napproval_mode = "approve"\n'
+    text = "\n".join([contents(user)[".codex/config.toml"], first, allowed, last])
+    lay_out(user, {".codex/config.toml": text})
+    install(memory, Client.CODEX)
+    uninstall(memory, Client.CODEX)
+    assert contents(user).keys() == {".codex/config.toml"}
+    assert contents(user)[".codex/config.toml"].lstrip() == f"{first}\n{last}"
+
+
 @pytest.mark.parametrize(
     ("client", "name", "text", "said"),
     [

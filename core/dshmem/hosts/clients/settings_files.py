@@ -3,6 +3,8 @@
 import os
 import tomllib
 from contextlib import suppress
+from difflib import SequenceMatcher
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -59,18 +61,20 @@ class TomlDocument:
         table: Any = self._document
         for key in path[:-1]:
             table = table[key]
-        removed = table[path[-1]].as_string().splitlines(keepends=True)
         before = self._document.as_string().splitlines(keepends=True)
         del table[path[-1]]
+        after = self._document.as_string().splitlines(keepends=True)
         # The comments above the next table are parsed as the end of this one, so they go back.
-        comments = ""
-        while removed and removed[-1].strip()[:1] in ("", "#"):
-            comments = removed.pop() + comments
-        if comments.strip():
-            after = self._document.as_string().splitlines(keepends=True)
-            differing = (at for at, line in enumerate(after) if line != before[at])
-            after.insert(next(differing, len(after)), comments.lstrip("\n"))
-            self._document = tomlkit.parse("".join(after))
+        changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+        for change, start, end, at, _ in reversed(changes):
+            if change == "delete":
+                after.insert(at, _closing_comments(before[start:end]))
+        self._document = tomlkit.parse("".join(after))
+
+
+def _closing_comments(lines: list[str]) -> str:
+    closing = takewhile(lambda line: line.strip()[:1] in ("", "#"), reversed(lines))
+    return "".join(reversed(list(closing))).lstrip("\n")
 
 
 class SettingsFile:
