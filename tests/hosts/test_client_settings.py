@@ -191,7 +191,7 @@ def test_an_agent_cannot_connect_a_client(memory, user, monkeypatch):
 
 
 VALUES = st.recursive(
-    st.none() | st.integers() | st.text('/*"\\ 字\n', max_size=4),
+    st.none() | st.integers() | st.just(1e21) | st.text('/*"\\ 字\n', max_size=4),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text("ab/"), inner, max_size=3),
     max_leaves=6,
 )

@@ -1,6 +1,7 @@
 """Edits JSON that may hold comments, leaving every other byte as it is."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +11,8 @@ from tree_sitter import Language, Node, Parser
 KeyPath = Sequence[str | int]
 
 _INDENT = "  "
+# The grammar does not know `1e+21`, so it is shown `1e021`.
+_EXPONENT_SIGN = re.compile(rb"(?<=\d[eE])\+")
 
 
 class JsonDocument:
@@ -20,7 +23,7 @@ class JsonDocument:
         self._load(text.encode() if text.strip() else b"{}\n")
 
     def _load(self, data: bytes) -> None:
-        self._data, self._root = data, self._parser.parse(data).root_node
+        self._data, self._root = data, self._parser.parse(_EXPONENT_SIGN.sub(b"0", data)).root_node
         plain = bytearray(data)
         for comment in _comments(self._root):
             blank = b"\n" * data.count(b"\n", comment.start_byte, comment.end_byte)
