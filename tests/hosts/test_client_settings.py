@@ -166,6 +166,25 @@ def test_a_file_that_cannot_be_parsed_is_refused_and_none_is_changed(
     assert [finding.ok for finding in examine(memory) if name in finding.text] == [False]
 
 
+def test_a_read_only_file_is_refused_and_none_is_changed(memory, user):
+    lay_out(user, SETTINGS["claude-code"])
+    (user / ".claude/settings.json").chmod(0o444)
+    with fails(Code.INVALID_CONFIG, "settings.json", "read-only"):
+        install(memory, Client.CLAUDE_CODE)
+    assert contents(user) == SETTINGS["claude-code"]
+
+
+@pytest.mark.parametrize("servers", [{}, {".claude.json": '{"numStartups": 3}'}])
+def test_the_first_file_is_put_back_when_the_second_cannot_be_written(memory, user, servers):
+    lay_out(user, servers)
+    (user / ".claude").symlink_to(user / "nowhere")
+    (user / "nowhere").write_text("")
+    before = contents(user)
+    with pytest.raises(OSError, match=r"nowhere|claude"):
+        install(memory, Client.CLAUDE_CODE)
+    assert contents(user) == before
+
+
 def test_a_moved_folder_and_a_linked_file_are_followed(memory, user, tmp_path, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(user / "work"))
     lay_out(tmp_path, {"dotfiles/settings.json": '{"disableAllHooks": true}'})

@@ -40,6 +40,7 @@ WORDS: Words = {
         "In {path}, `{name}` is not of the type that the client expects. Nothing was changed; mend it and try again.",
         "{path} 中 `{name}` 的类型不符合客户端的要求。未做任何改动；请修正后重试。",
     ),
+    "read_only": ("{path} is read-only. Nothing was changed; make it writable and try again.", "{path} 是只读的。未做任何改动；请将它设为可写后重试。"),
     "bad_event": ("The hook expects the client's event as JSON on stdin ({cause}).", "钩子需要从标准输入读到客户端的 JSON 事件（{cause}）。"),
     "gave_up": ("dshmem: no answer within {seconds} s; this turn goes on without memory.", "dshmem：{seconds} 秒内没有结果；本轮不带记忆继续。"),
     # For the model

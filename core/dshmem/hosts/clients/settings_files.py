@@ -1,6 +1,7 @@
 """A client's settings file, in JSON or TOML, opened so that it can be edited in place."""
 
 import os
+import stat
 import tomllib
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -123,6 +124,11 @@ class SettingsFile:
             lines.remove(line)
             self._document, self.changed = self._kind("\n".join(lines)), True
 
+    def check_writable(self) -> None:
+        """A rename would replace a read-only file without a word."""
+        if self.changed and not disk.mode_of(self.path) & stat.S_IWUSR:
+            raise self._refusal("clients.read_only")
+
     def save(self) -> None:
         if not self.changed:
             return
@@ -130,3 +136,10 @@ class SettingsFile:
             disk.remove(self.path)
         else:
             disk.replace(self.path, encode(self._document.text, self._data))
+
+    def restore(self) -> None:
+        """Takes back `save`."""
+        if self._data is None:
+            disk.remove(self.path)
+        elif self.changed:
+            disk.replace(self.path, self._data)

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
@@ -124,8 +125,14 @@ class Setup:
         return [file.path for file in self.files if file.changed]
 
     def save(self) -> None:
+        """All of the files or none: a server without its hooks would leave out the memory."""
         for file in self.files:
-            file.save()
+            file.check_writable()
+        with ExitStack() as undoing:
+            for file in self.files:
+                file.save()
+                undoing.callback(file.restore)
+            undoing.pop_all()
 
     def _groups(self, event: str) -> list[object]:
         return self.hooks.get(("hooks", event), list) or []
