@@ -76,6 +76,17 @@ def test_install_adds_only_and_uninstall_restores_every_byte(memory, user, clien
     assert contents(user) == before
 
 
+@pytest.mark.parametrize("blank", ["", "{}", "{\r\n}\r\n"])
+def test_a_blank_file_is_given_back_and_only_one_that_dshmem_made_is_removed(memory, user, blank):
+    for before in ({".codex/hooks.json": blank, ".codex/config.toml": ""}, {}):
+        lay_out(user, before)
+        install(memory, Client.CODEX)
+        uninstall(memory, Client.CODEX)
+        assert contents(user) == before
+        for name in before:
+            (user / name).unlink()
+
+
 def test_the_installed_hook_runs_with_the_right_home_and_no_environment(user, tmp_path):
     home = tmp_path / "it's my $家"
     assert "/hooks" in dshmem("--home", home, "install", "--agent", "codex")

@@ -33,17 +33,18 @@ class _Card(msgspec.Struct, frozen=True):
     server_process: int
 
 
-def _folder(home: Path, client: Client) -> Path:
+def own_folder(home: Path, client: Client) -> Path:
+    """Where dshmem keeps what it knows of a client."""
     return private_folder(home) / "clients" / client
 
 
 def last_run_file(home: Path, client: Client) -> Path:
     """Touched when a session starts, which shows that the client does run the hook."""
-    return _folder(home, client) / "last-run"
+    return own_folder(home, client) / "last-run"
 
 
 def _cards(home: Path, client: Client) -> dict[Path, _Card]:
-    folder, cards = _folder(home, client), {}
+    folder, cards = own_folder(home, client), {}
     for file in (folder / name for name in disk.names_in(folder) if name.endswith(".json")):
         with suppress(OSError, msgspec.MsgspecError):  # its server is just starting or ending
             cards[file] = msgspec.json.decode(file.read_bytes(), type=_Card)
@@ -86,7 +87,7 @@ def listen(home: Path, client: Client, answer: Callable[[Event], str]) -> None:
     key = os.urandom(32)
     listener = Listener(authkey=key)
     card = _Card(str(listener.address), key, parent.pid, os.getpid())
-    file = _folder(home, client) / f"{card.client_process}-{card.server_process}.json"
+    file = own_folder(home, client) / f"{card.client_process}-{card.server_process}.json"
     disk.make_folder(file.parent)
     disk.write(file, msgspec.json.encode(card), sync=False)
     atexit.register(disk.remove, file)

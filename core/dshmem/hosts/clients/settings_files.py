@@ -79,8 +79,10 @@ def _closing_comments(lines: list[str]) -> str:
 
 
 class SettingsFile:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    """A file that dshmem made goes when it is left blank; one that it found blank is put back."""
+
+    def __init__(self, path: Path, own_folder: Path) -> None:
+        self.path, self._blank_copy = path, own_folder / f"{path.name}.blank"
         self._data = path.read_bytes() if path.exists() else None
         self._kind = TomlDocument if path.suffix == ".toml" else JsonDocument
         text = decode(self._data or b"", str(path))
@@ -88,7 +90,7 @@ class SettingsFile:
             self._document = self._kind(text)
         except (ValueError, TOMLKitError) as error:
             raise self._refusal("clients.unparsable", cause=str(error)) from None
-        self.changed = False
+        self.changed, self._was_blank = False, self._document.is_blank
         self.get((), dict)
 
     def _refusal(self, key: str, **details: object) -> DshmemError:
@@ -132,7 +134,13 @@ class SettingsFile:
     def save(self) -> None:
         if not self.changed:
             return
-        if self._document.is_blank and not os.path.islink(self.path):
+        if self._was_blank:
+            disk.remove(self._blank_copy)
+            if self._data is not None:
+                disk.replace(self._blank_copy, self._data)
+        if self._document.is_blank and self._blank_copy.exists():
+            disk.replace(self.path, self._blank_copy.read_bytes())
+        elif self._document.is_blank and not os.path.islink(self.path):
             disk.remove(self.path)
         else:
             disk.replace(self.path, encode(self._document.text, self._data))

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from dshmem.domain.clients import Client
 from dshmem.errors import Json
 from dshmem.hosts.clients.hook import GIVE_UP_SECONDS
+from dshmem.hosts.clients.link import own_folder
 from dshmem.hosts.clients.settings_files import SettingsFile
 from dshmem.hosts.clients.traits import START_EVENT, TRAITS
 from dshmem.system.clients import claude_state_file, folder_of
@@ -44,16 +45,17 @@ class Setup:
     def __init__(self, client: Client, home: Path) -> None:
         self.client, self._home, folder = client, home, folder_of(client)
         self._server: tuple[str, ...] = ("mcpServers", SERVER_NAME)
+        own = own_folder(home, client)
         match client:
             case Client.CLAUDE_CODE:
-                self.servers = SettingsFile(claude_state_file())
-                self.hooks = SettingsFile(folder / "settings.json")
+                self.servers = SettingsFile(claude_state_file(), own)
+                self.hooks = SettingsFile(folder / "settings.json", own)
             case Client.CODEX:
                 self._server = ("mcp_servers", SERVER_NAME)
-                self.servers = SettingsFile(folder / "config.toml")
-                self.hooks = SettingsFile(folder / "hooks.json")
+                self.servers = SettingsFile(folder / "config.toml", own)
+                self.hooks = SettingsFile(folder / "hooks.json", own)
             case Client.GEMINI:
-                self.servers = self.hooks = SettingsFile(folder / "settings.json")
+                self.servers = self.hooks = SettingsFile(folder / "settings.json", own)
         self.files = list(dict.fromkeys([self.servers, self.hooks]))
         self._events = (START_EVENT, TRAITS[client].message_event)
 
