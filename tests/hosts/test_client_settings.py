@@ -106,6 +106,8 @@ def test_the_installed_hook_runs_with_the_right_home_and_no_environment(user, tm
     assert "Uses helix" in ran.stdout
     assert "✓ Codex is connected" in dshmem("--home", home, "doctor")
     assert "another home" in dshmem("doctor", ok=False)
+    dshmem("--home", home, "uninstall", "--agent", "codex")
+    assert not (user / ".codex/hooks.json").exists()
 
 
 def test_a_server_set_up_by_hand_is_taken_over_with_its_options(memory, user):
@@ -136,6 +138,20 @@ def test_every_spelling_of_a_toml_table_takes_the_server(memory, user, text):
     assert "mcp" in settings["mcp_servers"]["dshmem"]["args"]
     uninstall(memory, Client.CODEX)
     assert tomllib.loads(contents(user)[".codex/config.toml"]) == tomllib.loads(text)
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["./prepare && dshmem hook gemini", "dshmem hook gemini 2>>log", "LANG=zh dshmem hook gemini"],
+)
+def test_a_hook_that_the_person_extended_is_neither_replaced_nor_doubled(memory, user, command):
+    groups = [{"hooks": [{"type": "command", "command": command}]}]
+    before = {".gemini/settings.json": json.dumps({"hooks": {"SessionStart": groups}})}
+    lay_out(user, before)
+    install(memory, Client.GEMINI)
+    assert json.loads(contents(user)[".gemini/settings.json"])["hooks"]["SessionStart"] == groups
+    assert "yourself" in uninstall(memory, Client.GEMINI)[0]
+    assert contents(user) == before
 
 
 def test_uninstall_takes_out_a_server_whose_tables_lie_apart(memory, user):

@@ -22,6 +22,10 @@ WORDS: Words = {
         "它的写入会等待你审批：用 `dshmem-tui`，或 `dshmem pending` 和 `dshmem approve ID`。`dshmem import` 会列出可导入的记忆。",
     ),
     "disconnected": ("Disconnected {product}. Your memory is still in {path}.", "已断开 {product}。记忆仍保留在 {path}。"),
+    "hook_left": (
+        "{product} is disconnected, except for a hook in {path} whose command you have extended. Take `dshmem hook` out of it yourself.",
+        "已断开 {product}，但 {path} 中有一个钩子的命令是你扩展过的，未做改动。请自行去掉其中的 `dshmem hook`。",
+    ),
     "was_not_connected": ("{product} was not connected.", "{product} 本来就未连接。"),
     "found": ("Found {product}. To give it the same memory: dshmem install --agent {agent}", "发现 {product}。要让它使用同一份记忆：dshmem install --agent {agent}"),
     "server_only": (

@@ -38,6 +38,8 @@ def uninstall(memory: Memory, client: Client) -> list[str]:
     setup.disconnect()
     setup.save()
     disk.remove(last_run_file(memory.home, client))
+    if setup.has_hooks:
+        return [memory.say("clients.hook_left", product=client.product, path=setup.hooks.path)]
     key = "clients.disconnected" if setup.changed else "clients.was_not_connected"
     return [memory.say(key, product=client.product, path=memory.root)]
 

@@ -22,7 +22,9 @@ from dshmem.system.clients import claude_state_file, folder_of
 SERVER_NAME = "dshmem"
 
 _PROGRAMS = {Client.CLAUDE_CODE: "claude", Client.CODEX: "codex", Client.GEMINI: "gemini"}
-_OWN_HOOK = re.compile(rf"\bdshmem\b.* hook (?:{'|'.join(Client)})\s*$")
+_OWN_HOOK = re.compile(rf"\bdshmem\b.* hook (?:{'|'.join(Client)})\b")
+_QUOTED = re.compile(r"(['\"]).*?\1")
+_MORE_THAN_A_COMMAND = re.compile(r"[;&|<>\n]|^\w+=")
 _TIMEOUT_SECONDS = GIVE_UP_SECONDS + 7
 # Codex sends a session's first request without the tools of a server that takes over a second.
 _CODEX_GRACE = "mcp_optional_startup_grace_ms"
@@ -33,6 +35,12 @@ class _Hook(NamedTuple):
     path: tuple[str | int, ...]
     command: str
     is_alone: bool  # in its group
+
+    @property
+    def is_customised(self) -> bool:
+        """The person has put more into its command line, which is then theirs to change."""
+        bare = _QUOTED.sub("", self.command).removeprefix("& ").strip()
+        return bool(_MORE_THAN_A_COMMAND.search(bare))
 
 
 def is_present(client: Client) -> bool:
@@ -111,13 +119,13 @@ class Setup:
                 group = {"hooks": [{"type": "command", "command": command, "timeout": timeout}]}
                 self.hooks.put(("hooks", event, len(self._groups(event))), group)
             for hook in own:
-                if hook.command != command:
+                if hook.command != command and not hook.is_customised:
                     self.hooks.put((*hook.path, "command"), command)
 
     def disconnect(self) -> None:
         for event in self._events:
-            while hook := next(self._own_hooks(event), None):
-                self.hooks.remove(hook.path[:-2] if hook.is_alone else hook.path)
+            while plain := [hook for hook in self._own_hooks(event) if not hook.is_customised]:
+                self.hooks.remove(plain[0].path[:-2] if plain[0].is_alone else plain[0].path)
         if self.servers.get(self._server, dict) is not None:
             self.servers.remove(self._server)
         self.servers.remove_line(_CODEX_GRACE_LINE)
