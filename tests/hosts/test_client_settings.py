@@ -76,7 +76,7 @@ def test_install_adds_only_and_uninstall_restores_every_byte(memory, user, clien
     assert contents(user) == before
 
 
-@pytest.mark.parametrize("blank", ["", "{}", "{\r\n}\r\n"])
+@pytest.mark.parametrize("blank", ["", "{}", "{\r\n}\r\n", '{"hooks": {"SessionStart": []}}'])
 def test_a_blank_file_is_given_back_and_only_one_that_dshmem_made_is_removed(memory, user, blank):
     for before in ({".codex/hooks.json": blank, ".codex/config.toml": ""}, {}):
         lay_out(user, before)

@@ -78,6 +78,10 @@ def _closing_comments(lines: list[str]) -> str:
     return "".join(reversed(list(closing))).lstrip("\n")
 
 
+def _sets_nothing(value: object) -> bool:
+    return all(map(_sets_nothing, value.values())) if isinstance(value, dict) else value == []
+
+
 class SettingsFile:
     """A file that dshmem made goes when it is left blank; one that it found blank is put back."""
 
@@ -90,7 +94,7 @@ class SettingsFile:
             self._document = self._kind(text)
         except (ValueError, TOMLKitError) as error:
             raise self._refusal("clients.unparsable", cause=str(error)) from None
-        self.changed, self._was_blank = False, self._document.is_blank
+        self.changed, self._was_blank = False, _sets_nothing(self._document.value)
         self.get((), dict)
 
     def _refusal(self, key: str, **details: object) -> DshmemError:
@@ -140,6 +144,7 @@ class SettingsFile:
                 disk.replace(self._blank_copy, self._data)
         if self._document.is_blank and self._blank_copy.exists():
             disk.replace(self.path, self._blank_copy.read_bytes())
+            disk.remove(self._blank_copy)
         elif self._document.is_blank and not os.path.islink(self.path):
             disk.remove(self.path)
         else:
