@@ -12,7 +12,7 @@ from mcp.client.stdio import StdioServerParameters
 from dshmem.domain.tool_schemas import definitions
 from dshmem.hosts.mcp_tools import tools_for
 from tests.support.helpers import BIN, Agent, configure, until
-from tests.support.hooks import Hooks
+from tests.support.hooks import ANOTHER_CLIENT, SHELL, Hooks
 
 
 def client(*arguments, **options):
@@ -133,11 +133,22 @@ async def test_beside_hooks_the_server_sends_no_memory_and_writes_in_their_sessi
             "We use pnpm here",
         )
         person.reject(request.id, reason="It is yarn")
-        assert "It is yarn" in hooks.message("Go on", through_shell=True)
+        assert "It is yarn" in hooks.message("Go on", through=SHELL)
         await session.call_tool("memory", {"action": "add", "text": "Uses yarn"})
         assert memory.occasion(memory.pending()[0].actor).said == "Go on"
     person.approve(memory.pending()[0].id)
     assert "Uses yarn" in hooks.message("The server has gone")
+
+
+async def test_a_client_that_an_agent_runs_does_not_take_over_that_agents_server(
+    auto, memory, tmp_path
+):
+    async with client("--agent", "claude-code") as session:
+        Hooks("claude-code", "outer").start()
+        inner = Hooks("claude-code", "inner", tmp_path / "another project")
+        assert inner.send("SessionStart", through=ANOTHER_CLIENT)
+        await session.call_tool("memory", {"action": "add", "text": "Uses pnpm"})
+    assert auto.texts == ["Uses pnpm"]
 
 
 async def test_a_hook_recalls_by_meaning_only_while_the_server_runs(with_model, auto, memory):

@@ -2,15 +2,20 @@
 
 import json
 import os
+import sys
 
 from tests.support.helpers import dshmem
+
+# What may stand between a client and a hook.
+SHELL = ["sh", "-c", '"$@"; exit', "sh"]
+ANOTHER_CLIENT = [sys.executable, "-c", "import subprocess, sys; subprocess.run(sys.argv[1:])"]
 
 
 class Hooks:
     def __init__(self, client, session="s1", cwd=None):
         self.client, self.session, self.cwd = client, session, str(cwd or os.getcwd())
 
-    def send(self, name, *, through_shell=False, **fields):
+    def send(self, name, *, through=(), **fields):
         """Returns what the hook adds to the conversation."""
         event = {"hook_event_name": name, "session_id": self.session, "cwd": self.cwd, **fields}
         printed = dshmem(
@@ -18,7 +23,7 @@ class Hooks:
             self.client,
             input=json.dumps(event),
             env={**os.environ, "GEMINI_CLI": "1"},
-            prefix=["sh", "-c", '"$@"; exit', "sh"] * through_shell,
+            prefix=list(through),
         )
         if not printed:
             return ""

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 # On Windows these stand between a client and the Python that it starts.
 _LAUNCHERS = ("python.exe", "dshmem.exe")
+_SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "fish", "nu", "cmd", "powershell", "pwsh")
 
 
 class _Card(msgspec.Struct, frozen=True):
@@ -51,15 +52,27 @@ def _cards(home: Path, client: Client) -> dict[Path, _Card]:
     return cards
 
 
+def _client_process() -> int:
+    """The nearest ancestor that does more than start this process.
+
+    One further up may be another client, which ran this one as a command and has its own session.
+    """
+    import psutil
+
+    for ancestor in psutil.Process().parents():
+        name = ancestor.name().lower()
+        if name not in _LAUNCHERS and name.removesuffix(".exe") not in _SHELLS:
+            return int(ancestor.pid)
+    return os.getppid()
+
+
 def ask_server(home: Path, client: Client, event: Event) -> str | None:
     """None if this client process has no server that answers."""
     cards = list(_cards(home, client).values())
     own = [card for card in cards if card.client_process == os.getppid()]
-    if cards and not own:  # a shell may stand between the client and its hook
-        import psutil
-
-        for ancestor in psutil.Process().parents():
-            own = own or [card for card in cards if card.client_process == ancestor.pid]
+    if cards and not own:
+        client_process = _client_process()
+        own = [card for card in cards if card.client_process == client_process]
     for card in own:
         from multiprocessing import AuthenticationError
         from multiprocessing.connection import Client as connect  # noqa: N813
@@ -83,10 +96,9 @@ def listen(home: Path, client: Client, answer: Callable[[Event], str]) -> None:
     for file, card in _cards(home, client).items():
         if not psutil.pid_exists(card.server_process):
             _clear_away(file, card)
-    parent = next(p for p in psutil.Process().parents() if p.name().lower() not in _LAUNCHERS)
     key = os.urandom(32)
     listener = Listener(authkey=key)
-    card = _Card(str(listener.address), key, parent.pid, os.getpid())
+    card = _Card(str(listener.address), key, _client_process(), os.getpid())
     file = own_folder(home, client) / f"{card.client_process}-{card.server_process}.json"
     disk.make_folder(file.parent)
     disk.write(file, msgspec.json.encode(card), sync=False)
