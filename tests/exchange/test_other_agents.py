@@ -91,6 +91,17 @@ def test_a_folder_of_plain_markdown_is_recognised(memory, bring, project, name):
     assert notes(memory) == {"Done": "# Done\nLogin works."}
 
 
+@pytest.mark.parametrize(
+    "name", ["Gemini API", "claude-tips", "AGENTS and tools", "Agents", "user", "Memory"]
+)
+def test_a_note_that_is_named_like_a_tools_file_is_one_more_note(memory, bring, tmp_path, name):
+    write(tmp_path / f"notes/{name}.md", "What I read about it.")
+    write(tmp_path / "notes/work/Deploy.md", "Run hugo.")
+    bring(tmp_path / "notes")
+    assert notes(memory) == {name: "What I read about it.", "Deploy": "Run hugo."}
+    assert memory.entries() == []
+
+
 def test_a_rule_keeps_the_files_that_it_applies_to(memory, bring, project):
     rule = "---\ndescription: Tests only\nglobs: tests/**\nalwaysApply: false\n---\nMock the clock."
     bring(write(project / ".cursor/rules/clock.mdc", rule))
@@ -211,6 +222,7 @@ def test_import_without_a_path_lists_what_there_is(memory, project, tmp_path):
     write(user / ".gemini/tmp/p/.project_root", str(project))
     write(user / ".claude/projects/-another/memory/MEMORY.md", "Of another project")
     write(project / "memory.json", '{"unrelated": true}')
+    write(project / "gemini-api.md", "- How we call it")
     found = dshmem_json("import")
     assert {one["path"]: one["format"] for one in found} == {str(p): f for p, f in expected.items()}
     assert "GEMINI.md  (claude-code-memory-md, items: 2)" in dshmem("import")

@@ -29,6 +29,8 @@ from dshmem.exchange.sections import sections_in
 from dshmem.system.clients import folder_of
 
 GUIDE = re.compile(r"(?:claude|agents|gemini)\b.*\.md", re.IGNORECASE)
+# Among other files, "Gemini API.md" is a note, and only these names are guides.
+_GUIDE_IN_A_FOLDER = re.compile(r"(?:claude|agents|gemini)(?:\.\w+)*\.md", re.IGNORECASE)
 INDEX_LINE = re.compile(
     r"^[ \t]*+(?:[-*+] ++)?\[([^\]\n]*+)\]\(([^):\n]+\.md)\)[ \t:：—–-]*+(.*)", re.MULTILINE
 )
@@ -84,7 +86,9 @@ def index_in(folder: Path) -> Path | None:
 
 def guides_in(folder: Path) -> list[Path]:
     candidates = [*sorted(folder.glob("*")), *sorted(folder.glob(".claude/*"))]
-    return [file for file in candidates if GUIDE.fullmatch(file.name) and file.is_file()]
+    return [
+        file for file in candidates if _GUIDE_IN_A_FOLDER.fullmatch(file.name) and file.is_file()
+    ]
 
 
 def read_folder(folder: Path, place: Place) -> Incoming:

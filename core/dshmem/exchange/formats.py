@@ -54,6 +54,7 @@ _FOLDER_READERS = {
     Format.MARKDOWN_FOLDER: vault.read_folder,
     Format.MEMENTO_DATABASE: memento.read_database,
 }
+_TOOLS_STEMS = ("user", "memory", "claude", "agents", "gemini")
 _JSON_START = re.compile(r'\s*(?:\{|"\{|\[\s*[{"\]])')
 
 
@@ -166,20 +167,38 @@ def _recognise_folder(folder: Path) -> Format:
         return Format.MEMENTO_DATABASE
     if vault.is_marked(folder):
         return Format.MARKDOWN_FOLDER
-    own = {file.name.lower(): read_text(file) for file in hermes.files_in(folder)}
+    markdown = vault.markdown_under(folder)
+    own = {file: read_text(file) for file in hermes.files_in(folder)}
     # Claude Code's memory may have a topic called user.md.
-    has_profile = "user.md" in own and not is_note(own["user.md"]) and folder.name != "memory"
+    has_profile = folder.name != "memory" and any(
+        file.name.lower() == "user.md" and not is_note(text) and _names_a_format(file, markdown)
+        for file, text in own.items()
+    )
     in_memories = own and (folder.name == "memories" or (folder / "memories").is_dir())
     if has_profile or in_memories or any(map(hermes.SEPARATOR.search, own.values())):
         return Format.HERMES
-    if claude.index_in(folder) or claude.guides_in(folder):
+    index = claude.index_in(folder)
+    if index and (_names_a_format(index, markdown) or _lists_topics(index)):
         return Format.CLAUDE
-    markdown = vault.markdown_under(folder)
+    is_checkout = (folder / ".git").exists()
+    if any(is_checkout or _names_a_format(file, markdown) for file in claude.guides_in(folder)):
+        return Format.CLAUDE
     if any(_is_topic_file(file) for file in markdown if file.parent == folder):
         return Format.CLAUDE
     if markdown:
         return Format.MARKDOWN_FOLDER
     raise AmbiguousFormatError(folder, list(_FOLDER_READERS))
+
+
+def _names_a_format(file: Path, markdown: list[Path]) -> bool:
+    """Tools write USER.md or AGENTS.md. Among other notes, user.md or Agents.md is one more."""
+    return file.name.partition(".")[0].isupper() or all(
+        other.stem.lower() in _TOOLS_STEMS for other in markdown
+    )
+
+
+def _lists_topics(index: Path) -> bool:
+    return index.parent.name == "memory" or bool(claude.INDEX_LINE.search(read_text(index)))
 
 
 def _is_topic_file(file: Path) -> bool:
