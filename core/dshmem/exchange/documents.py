@@ -94,6 +94,7 @@ def add_note(files: SourceFiles, file: Path, place: Place) -> None:
     document = Document(text)
     if document.body or document.get("title"):
         note = as_note(document, document.body, file.stem, place, files.source(file))
-        files.incoming.items.append(note)
+        if not files.screens_out(files.name(file), note.text, note.title):
+            files.incoming.items.append(note)
     else:
         files.skip(files.name(file), WhyUnread.EMPTY)

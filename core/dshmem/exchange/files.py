@@ -4,8 +4,10 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from dshmem.domain.flags import Flag
 from dshmem.domain.import_formats import Format
 from dshmem.domain.place import Place
+from dshmem.domain.screening import flags_in, masked
 from dshmem.domain.text import decode
 from dshmem.errors import DshmemError
 from dshmem.exchange.incoming import Incoming, Unread, WhyUnread
@@ -74,6 +76,13 @@ class SourceFiles:
 
     def skip(self, name: str, why: WhyUnread) -> None:
         self.incoming.unread.append(Unread(name, why))
+
+    def screens_out(self, name: str, text: str, title: str) -> bool:
+        """For one of many, which nobody reads before recall sends it to a model's provider."""
+        # Hidden characters are no reason: clippings from the web are full of them.
+        if flagged := any(flag is not Flag.HIDDEN for flag in flags_in(text, title)):
+            self.skip(masked(name), WhyUnread.FLAGGED)
+        return flagged
 
     def read_named(self, file: Path) -> str:
         """A file that the import is about, so that a fault in it is an error."""

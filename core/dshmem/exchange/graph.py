@@ -77,6 +77,11 @@ def read_text_of(text: str, file: Path, place: Place) -> Incoming:
         raise bad_payload("error.import_shape", file, expected='{"type": "entity", ...}')
     source, home = files.source(file), home_of_notes(place)
     for name, entity in entities.items():
+        entity.observations = [
+            text
+            for number, text in enumerate(entity.observations, 1)
+            if not files.screens_out(f"{name} #{number}", text, name)
+        ]
         files.incoming.items.append(_note(name, entity, home, f"{source}#{name}"))
     return files.incoming
 

@@ -79,6 +79,7 @@ class WhyUnread(StrEnum):
     NOT_OF_FORMAT = "not_of_format"
     NOT_MEMORY = "not_memory"
     TEMPLATE = "template"
+    FLAGGED = "flagged"
 
 
 class Unread(NamedTuple):

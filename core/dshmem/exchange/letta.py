@@ -71,6 +71,8 @@ def _add_block(files: SourceFiles, file: Path, block: Json, owner: str, label: s
     section = MarkdownSection(trim(line_feeds(value)), (owner, label))
     if not section.body:
         files.skip(section.caption, WhyUnread.EMPTY)
+    elif files.screens_out(section.caption, section.body, label):
+        return
     elif any(part in _ABOUT_THE_USER for part in label.lower().split("/")):
         source = files.source(file)
         add_sections(files.incoming, [section], Layer.USER_EVERYWHERE, files.place, source)

@@ -50,10 +50,10 @@ def read_folder(folder: Path, place: Place) -> Incoming:
             continue
         if templates and file.is_relative_to(templates):
             files.skip(files.name(file), WhyUnread.TEMPLATE)
-        elif note := _note(files, file, text):
-            notes[file] = note
-        else:
+        elif not (note := _note(files, file, text)):
             files.skip(files.name(file), WhyUnread.EMPTY)
+        elif not files.screens_out(files.name(file), note.text, note.title):
+            notes[file] = note
     titles = Counter(fold(note.title) for note in notes.values())
     for file, note in notes.items():
         is_unique = titles[fold(note.title)] == 1

@@ -29,6 +29,10 @@ WORDS: Words = {
     "why_empty": ("it holds no text", "没有内容"),
     "why_not_of_format": ("it is no part of this format; import it by its own path if you want it", "不属于这种格式；如有需要，请用它自己的路径导入"),
     "why_not_memory": ("it is not memory", "不是记忆内容"),
+    "why_flagged": (
+        "it holds what looks like a password, a key or an order to the model; add it by itself if you want it",
+        "它含有疑似密码、密钥或给模型的命令；如有需要，请单独添加",
+    ),
     "why_template": ("it is one of the vault's templates", "它是仓库的模板"),
     "other_format": ("{where} is in a format that dshmem does not read ({name}). It reads: {known}.", "{where} 的格式（{name}）dshmem 不支持。支持的格式：{known}。"),
     "other_json": ("{where} is {name} in a format that dshmem does not read. It reads: {known}.", "{where} 是 {name}，但其格式 dshmem 不支持。支持的格式：{known}。"),
