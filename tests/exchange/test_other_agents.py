@@ -2,6 +2,8 @@
 
 import json
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -217,6 +219,7 @@ def test_flagged_text_among_many_is_named_and_left_out(memory, bring, project, f
     ("name", "text", "called"),
     [
         ("facts.csv", "a,b\n1,2", "CSV"),
+        ("board.png", "PNG\0", "PNG"),
         ("export.zip", "PK\x03\x04\0", "ZIP"),
         ("conversations.json", '[{"title": "Hi", "mapping": {}}]', "ChatGPT"),
         ("session.jsonl", jsonl({"sessionId": "1"}, {"sessionId": "1"}), "Claude Code"),
@@ -228,6 +231,13 @@ def test_a_format_that_is_not_read_is_called_that(bring, project, name, text, ca
     with fails(Code.ADAPTER_PAYLOAD, called, "does not read") as caught:
         bring(write(project / name, text))
     assert "valid" not in str(caught.value)
+
+
+def test_another_programs_database_is_called_that(bring, project):
+    with closing(sqlite3.connect(project / "history.db")) as db:
+        db.execute("CREATE TABLE history (text)")
+    with fails(Code.ADAPTER_PAYLOAD, "SQLite", "does not read"):
+        bring(project / "history.db")
 
 
 def test_import_without_a_path_lists_what_there_is(memory, project, tmp_path):

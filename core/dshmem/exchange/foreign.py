@@ -16,6 +16,11 @@ _BY_SUFFIX = {
     ".html": "HTML",
     ".pdf": "PDF",
     ".rtf": "RTF",
+    ".org": "Org",
+    ".png": "PNG",
+    ".jpg": "JPEG",
+    ".jpeg": "JPEG",
+    ".doc": "Word",
     ".docx": "Word",
     ".xlsx": "Excel",
     ".enex": "Evernote",
@@ -39,6 +44,11 @@ def unread_format(where: object, name: str) -> DshmemError:
     return bad_payload("exchange.other_format", where, name=name, known=", ".join(Format))
 
 
+def unread_schema(where: object, name: str) -> DshmemError:
+    """For JSON or SQLite, which dshmem reads, as some other program fills it."""
+    return bad_payload("exchange.other_schema", where, name=name, known=", ".join(Format))
+
+
 def refuse_by_suffix(file: Path) -> None:
     if name := _BY_SUFFIX.get(file.suffix.lower()):
         raise unread_format(file, name)
@@ -53,4 +63,4 @@ def unread_json(where: object, first: object, name: str) -> DshmemError:
         for key, product in _CONVERSATIONS.items():
             if key in record:
                 return bad_payload("exchange.conversations", where, name=product)
-    return bad_payload("exchange.other_json", where, name=name, known=", ".join(Format))
+    return unread_schema(where, name)

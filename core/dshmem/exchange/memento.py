@@ -19,6 +19,7 @@ from dshmem.domain.place import Place
 from dshmem.domain.screening import masked
 from dshmem.domain.text import digest
 from dshmem.errors import Code, DshmemError, Json, newer_format
+from dshmem.exchange.foreign import unread_schema
 from dshmem.exchange.incoming import Incoming, IncomingEntry, tagged
 from dshmem.exchange.payloads import MAX_DATA_BYTES, bad_payload, check_size, moment_in, text_in
 from dshmem.system import disk
@@ -101,6 +102,8 @@ def read_database(file: Path, place: Place) -> Incoming:
     check_size(file, MAX_DATA_BYTES)
     try:
         tables = _tables(file)
+        if not tables:
+            raise unread_schema(file, "SQLite")
         version = next(
             (row["value"] for row in tables["meta"] if row["key"] == "schema_version"), 1
         )

@@ -35,7 +35,7 @@ WORDS: Words = {
     ),
     "why_template": ("it is one of the vault's templates", "它是仓库的模板"),
     "other_format": ("{where} is in a format that dshmem does not read ({name}). It reads: {known}.", "{where} 的格式（{name}）dshmem 不支持。支持的格式：{known}。"),
-    "other_json": ("{where} is {name} in a format that dshmem does not read. It reads: {known}.", "{where} 是 {name}，但其格式 dshmem 不支持。支持的格式：{known}。"),
+    "other_schema": ("{where} is {name} in a format that dshmem does not read. It reads: {known}.", "{where} 是 {name}，但其格式 dshmem 不支持。支持的格式：{known}。"),
     "conversations": ("{where} holds conversations of {name}, a format that dshmem does not read: it imports memory, not transcripts.", "{where} 是 {name} 的对话记录，dshmem 不支持这种格式：它只导入记忆，不导入对话。"),
     "found": ("These can be imported. `dshmem import PATH --dry-run` shows what one would add:", "以下内容可以导入。`dshmem import 路径 --dry-run` 可查看导入后会添加什么："),
     "found_one": ("{format}, items: {count}", "{format}，{count} 项"),
