@@ -51,7 +51,10 @@ def program(request):
     with FileLock(folder / "lock"):
         if not (folder / "complete").exists():
             options = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier"]
-            subprocess.run(["npm", "install", "--prefix", folder, *options, package], check=True)
+            command = ["npm", "install", "--prefix", folder, *options, package]
+            ran = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+            if ran.returncode:
+                pytest.skip(f"npm cannot install {package}: {ran.stderr[-300:]}")
             (folder / "complete").touch()
     return folder / "node_modules/.bin" / request.param
 
