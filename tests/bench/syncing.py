@@ -31,7 +31,7 @@ def sync(bench):
         for step in (
             ("init",),
             ("add", "-A"),
-            ("commit", "-m", "First"),
+            ("-c", "gc.auto=0", "commit", "-m", "First"),
             ("gc",),  # or git does this in the background, during the timed runs
             ("remote", "add", "origin", folder / "plain.git"),
             ("push", "-u", "origin", "HEAD"),
