@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from dshmem import Memory
 from tests.bench.timing import median, report, timed
 from tests.support.helpers import BIN
 
@@ -42,12 +43,21 @@ def sync(bench):
         report(
             "dshmem sync URL, the first time", timed(_run, *ours, folder / "memory.git", "--yes")
         )
-        note, pairs = min(path.name for path in (store / "notes").iterdir()), []
-        for number in range(_RUNS):
-            for copy in (store, plain):
-                with (copy / "notes" / note).open("a", encoding="utf-8") as stream:
-                    stream.write(f"Change {number}.\n")
-            pairs.append((timed(_run, *ours), timed(_by_hand, plain)))
-        figure, base = map(median, zip(*pairs, strict=True))
-        target = 2 * base if bench.size >= 10_000 else None
-        report("dshmem sync, one change", figure, ("git add, commit, pull, push", base), target)
+        note = Path("notes", min(path.name for path in (store / "notes").iterdir()))
+        copies = (store / note, plain / note)
+        _compare(bench, "dshmem sync, one change", lambda: _run(*ours), copies)
+        with Memory(store.parent) as memory:
+            syncing = memory.as_person().syncing()
+            _compare(bench, "the same in a running process", syncing.run, copies)
+
+
+def _compare(bench, what, our_sync, copies):
+    pairs = []
+    for number in range(_RUNS):
+        for copy in copies:
+            with copy.open("a", encoding="utf-8") as stream:
+                stream.write(f"Change {number}.\n")
+        pairs.append((timed(our_sync), timed(_by_hand, copies[-1].parents[1])))
+    figure, base = map(median, zip(*pairs, strict=True))
+    target = 2 * base if bench.size >= 10_000 else None
+    report(what, figure, ("git add, commit, pull, push", base), target)
