@@ -309,3 +309,25 @@ def test_a_file_that_a_new_ledger_cannot_read_is_not_a_deletion(laptop, desk, le
     (laptop.root / path).write_bytes(b"a" * 4_000_001)
     report = machine("laptop").sync()
     assert (report.sent, report.unusable) == (0, [path])
+
+
+@pytest.mark.parametrize("decided", [False, True])
+def test_a_forget_finds_a_section_that_the_remote_no_longer_has(
+    laptop, desk, machine, remote, decided
+):
+    third = machine("third", remote)
+    desk.append("Home", "- Quagga Street")
+    desk.sync()
+    laptop.append("Home", "- Has a garden")
+    laptop.sync()
+    third.sync()
+    third.remove("Home")
+    third.sync()
+    desk.append("Home", "- Second floor")
+    assert desk.sync().waiting == 1
+    if decided:
+        desk.decide(desk.memory.review()[0], "mine")
+    laptop.forget("Home")
+    laptop.sync()
+    assert desk.sync().forgotten == 1
+    assert not files_holding(desk.home, "Quagga")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from dshmem.domain.markers import Marker, name_of
+from dshmem.domain.markers import Marker, name_of, version_of
 from dshmem.domain.page import PAGE
 from dshmem.domain.parts import Part
 from dshmem.gate.forgetting.obeying import obey
@@ -48,12 +48,17 @@ class Forgets:
 
     def _narrowed(self, marker: Marker) -> Marker:
         """Under a name that was not synced, or was forgotten already, others have other things."""
-        synced = {
-            name_of(part)
+        synced = [
+            part
             for part, data in self._named_parts([marker]).items()
-            if not any(other.covers(part, data) for other in self._arrived)
-        }
-        narrowed = replace(marker, synced=marker.synced & synced)
+            if name_of(part) in marker.synced
+            and not any(other.covers(part, data) for other in self._arrived)
+        ]
+        # Another machine may know a section only as it was before this one merged it.
+        sections = (part for part in synced if part.path == PAGE)
+        past = (version_of(part, data) for part in sections for data in self._base.past_of(part))
+        versions = marker.versions.union(filter(None, past))
+        narrowed = replace(marker, synced=frozenset(map(name_of, synced)), versions=versions)
         if narrowed != marker:
             self._known.put(narrowed)
         return narrowed

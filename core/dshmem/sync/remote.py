@@ -8,7 +8,8 @@ import msgspec
 
 from dshmem.domain.files import CONFIG, is_memory_path
 from dshmem.domain.markers import Marker
-from dshmem.domain.parts import Part, parts_of
+from dshmem.domain.page import PAGE
+from dshmem.domain.parts import Part, parts_of, text_of
 from dshmem.domain.syncing import stays_here
 from dshmem.domain.text import has_hidden
 from dshmem.errors import DshmemError
@@ -46,6 +47,10 @@ def is_readable(path: str, data: bytes) -> bool:
     return True
 
 
+def _lines(part: Part, data: bytes) -> set[str]:
+    return set(text_of(part, data).split("\n")) - {""}
+
+
 class Snapshot:
     """A commit of "" holds nothing."""
 
@@ -70,6 +75,18 @@ class Snapshot:
 
     def parts(self, path: str) -> dict[Part, bytes]:
         return parts_of(path, self.file(path))
+
+    def past_of(self, section: Part) -> list[bytes]:
+        """Its versions, back to one that shares no line with the next and so may be another."""
+        past: list[bytes] = []
+        for page in self._repository.earlier(self.commit, PAGE):
+            data = parts_of(PAGE, page).get(section) if is_readable(PAGE, page) else None
+            if data is None or (
+                past and _lines(section, data).isdisjoint(_lines(section, past[-1]))
+            ):
+                break
+            past.append(data)
+        return past
 
     def is_unusable(self, path: str) -> bool:
         return path in self.tree and self.file(path) is None

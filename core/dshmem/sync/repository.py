@@ -17,6 +17,7 @@ Tree = dict[str, str]  # the id of each regular file's blob, by path
 
 _REGULAR_FILE = re.compile(r"(?:^|(?<=\0))100\d{3} blob (\w+)\t([^\0]+)")
 _OUTGOING = "refs/dshmem/outgoing"
+_VERSIONS = 200
 _NAME_CHARS = 40
 _NAMED_MACHINES = 5
 
@@ -81,6 +82,14 @@ class Repository:
             blobs[blob] = stream.read(int(stream.readline().split()[2]))
             stream.readline()
         return blobs
+
+    def earlier(self, commit: str, path: str) -> list[bytes]:
+        """What a file has held, from that commit back."""
+        commits = self._output("rev-list", f"--max-count={_VERSIONS}", commit, "--", path).split()
+        found = self._cat("--batch-check", (f"{one}:{path}" for one in commits)).decode()
+        ids = re.findall(r"^(\w+) blob ", found, re.MULTILINE)
+        blobs = self.blobs(ids)
+        return [blobs[blob] for blob in ids if blob in blobs]
 
     def machines(self, base: str, commit: str) -> str:
         """Who made the commits since `base`, latest first."""
