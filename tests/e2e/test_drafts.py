@@ -24,7 +24,7 @@ def test_two_tuis_keep_a_draft_each(memory, root, key, start):
     def type_in(tui, text):
         tui.expect("Title")
         tui.send("2")
-        tui.expect("· n ")
+        tui.expect("╭─ Title ")
         tui.send(key)
         tui.expect("^s save")
         tui.send(text)
@@ -63,7 +63,7 @@ def close_terminal_while_editing(root, tmp_path):
                 if not arguments:
                     terminal.expect("Title")
                     terminal.send("2")
-                    terminal.expect("· n ")
+                    terminal.expect("╭─ Title ")
                     terminal.send("E")
                 terminal.expect("written")
             finally:
