@@ -4,6 +4,8 @@ import asyncio
 import itertools
 import os
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 from mcp import Client, types
@@ -149,6 +151,17 @@ async def test_a_client_that_an_agent_runs_does_not_take_over_that_agents_server
         assert inner.send("SessionStart", through=ANOTHER_CLIENT)
         await session.call_tool("memory", {"action": "add", "text": "Uses pnpm"})
     assert auto.texts == ["Uses pnpm"]
+
+
+async def test_a_block_that_came_too_late_for_its_hook_comes_with_a_later_message(auto, home):
+    auto.add("Known already")
+    hooks = Hooks("codex")
+    async with client("--agent", "codex"):
+        with closing(sqlite3.connect(home / "dshmem/ledger.db")) as ledger:
+            ledger.execute("BEGIN IMMEDIATE")
+            assert hooks.start() == ""
+        until(auto.memory.sessions)  # the server has made the block
+        until(lambda: "Known already" in hooks.message("Go on"), 20)
 
 
 async def test_a_hook_recalls_by_meaning_only_while_the_server_runs(with_model, auto, memory):

@@ -28,7 +28,7 @@ from dshmem.domain.tool_schemas import Tool
 from dshmem.errors import DshmemError
 from dshmem.hosts.clients.events import Event
 from dshmem.hosts.clients.link import listen
-from dshmem.hosts.clients.turns import context_for
+from dshmem.hosts.clients.turns import context_for, start_over
 from dshmem.hosts.mcp_tools import tools_for
 from dshmem.memory import Agent
 from dshmem.system.projects import locate
@@ -59,6 +59,10 @@ class _Handlers:
         context = context_for(self._agent, self._hooked.client, event)
         self._stay_warm()
         return context
+
+    def on_answer_lost(self, event: Event) -> None:
+        assert self._hooked
+        start_over(self._agent, self._hooked.client, event)
 
     def _stay_warm(self) -> None:
         def warm(hooked: Hooked) -> None:
@@ -173,7 +177,7 @@ def serve(agent: Agent, workspace: str | None, hooked: Hooked | None) -> None:
     handlers = _Handlers(agent, workspace, hooked)
     if hooked:
         with suppress(OSError):  # the hooks then do their own work
-            listen(hooked.home, hooked.client, handlers.on_hook)
+            listen(hooked.home, hooked.client, handlers.on_hook, handlers.on_answer_lost)
     server = Server(
         "dshmem",
         version=__version__,

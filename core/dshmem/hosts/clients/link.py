@@ -86,8 +86,10 @@ def ask_server(home: Path, client: Client, event: Event) -> str | None:
     return None
 
 
-def listen(home: Path, client: Client, answer: Callable[[Event], str]) -> None:
-    """Answers on threads of its own, until the process ends."""
+def listen(
+    home: Path, client: Client, answer: Callable[[Event], str], lost: Callable[[Event], None]
+) -> None:
+    """Answers on threads of its own, until the process ends. `lost`: the hook had given up."""
     from multiprocessing import AuthenticationError
     from multiprocessing.connection import Listener
 
@@ -108,7 +110,12 @@ def listen(home: Path, client: Client, answer: Callable[[Event], str]) -> None:
         # On a fault the line just closes. The hook then does the work, and reports what it meets.
         with suppress(Exception), connection:
             event = msgspec.json.decode(connection.recv_bytes(), type=Event)
-            connection.send_bytes(answer(event).encode(errors="replace"))
+            context = answer(event)
+            try:
+                connection.send_bytes(context.encode(errors="replace"))
+            except OSError:
+                if context:
+                    lost(event)
 
     def accept() -> None:
         while True:

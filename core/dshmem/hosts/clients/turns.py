@@ -16,6 +16,11 @@ def concerns_memory(event: Event, client: Client) -> bool:
     return known and bool(event.session_id) and not event.agent_id
 
 
+def start_over(agent: Agent, client: Client, event: Event) -> None:
+    """What was meant for the session never reached it, so its next message brings the block."""
+    agent.at(locate(event.cwd), client.value, event.session_id).compacted("")
+
+
 def context_for(agent: Agent, client: Client, event: Event) -> str:
     traits = TRAITS[client]
     agent = agent.at(locate(event.cwd), client.value, event.session_id)
