@@ -3,6 +3,7 @@
 import os
 import re
 from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,13 @@ class _RequestFile(Struct):
     request: msgspec.Raw = msgspec.Raw(b"null")  # read only once the format is known
 
 
+class _Version(NamedTuple):
+    request_id: str
+    inode: int
+    written_at: int
+    size: int
+
+
 class QueueReading(NamedTuple):
     requests: list[Request]  # oldest first
     problems: list[Problem]
@@ -35,6 +43,7 @@ class QueueReading(NamedTuple):
 class Queue:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._decoded: dict[_Version, Request] = {}
 
     def file(self, request_id: str) -> Path:
         return self.folder / f"{request_id}.json"
@@ -57,32 +66,35 @@ class Queue:
     def read_all(self, prefix: str = "") -> QueueReading:
         """At least those whose intent's digest has that prefix. A damaged one hides no other."""
         names = set(disk.names_in(self.folder)) if prefix else set()
-        requests, problems = [], []
-        for request_id in self.ids():
-            wanted = request_id.startswith(prefix) or request_id + _CARRIED in names
+        ids = [one for one in self.ids() if one.startswith(prefix) or one + _CARRIED in names]
+        decoded, problems = {}, []
+        for version in map(self._version, ids):
             try:
-                if wanted and (request := self.get(request_id)):
-                    requests.append(request)
+                if request := self._decoded.get(version) or self.get(version.request_id):
+                    decoded[version] = request
             except DshmemError as error:
-                problems.append(Problem(str(self.file(request_id)), error))
-        return QueueReading(sorted(requests, key=lambda request: request.created), problems)
+                problems.append(Problem(str(self.file(version.request_id)), error))
+        if not prefix:
+            self._decoded = decoded  # a TUI reads a long queue several times for each key
+        return QueueReading(sorted(decoded.values(), key=attrgetter("created")), problems)
 
     def latest(self, count: int) -> list[Request]:
         """The last to be written, less any that is damaged. Only those are read."""
         ids = self.ids()
         if len(ids) > count:
-            ids.sort(key=self._written_at)
+            ids.sort(key=lambda request_id: self._version(request_id).written_at)
         requests: list[Request] = []
         for request_id in ids[-count:]:
             with suppress(DshmemError):
                 requests += filter(None, [self.get(request_id)])
         return requests
 
-    def _written_at(self, request_id: str) -> int:
+    def _version(self, request_id: str) -> _Version:
         try:
-            return os.stat(f"{self.folder}/{request_id}.json").st_mtime_ns
+            status = os.stat(f"{self.folder}/{request_id}.json")
         except OSError:
-            return 0
+            return _Version(request_id, 0, 0, 0)
+        return _Version(request_id, status.st_ino, status.st_mtime_ns, status.st_size)
 
     def put(self, request: Request) -> None:
         data = msgspec.json.encode({"format": FORMAT, "request": request})
