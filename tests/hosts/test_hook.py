@@ -127,6 +127,14 @@ def test_a_bad_event_does_not_fail_the_turn(data):
     assert b"INVALID_INPUT" in ran.stderr
 
 
+def test_a_home_that_is_a_file_does_not_fail_the_turn(tmp_path):
+    (file := tmp_path / "file").touch()
+    event = b'{"hook_event_name": "SessionStart", "session_id": "s1", "cwd": "."}'
+    command = [BIN / "dshmem", "--home", file, "hook", "codex"]
+    ran = subprocess.run(command, input=event, capture_output=True, check=True)
+    assert b"dshmem doctor" in ran.stdout
+
+
 def test_half_a_character_in_a_message_is_no_obstacle(checklist):
     assert "zanzibar" in Hooks("codex").message(f"{QUESTION} \ud83d")
 

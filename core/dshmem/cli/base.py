@@ -48,7 +48,7 @@ def _explained(memory: Memory | None, error: DshmemError) -> str:
     help=words("cli.root"),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.option("--home", metavar="DIR", type=click.Path(file_okay=False), help=words("cli.home"))
+@click.option("--home", metavar="DIR", type=click.Path(), help=words("cli.home"))
 @click.version_option(__version__, prog_name="dshmem")
 def root(home: str | None) -> None:
     pass
