@@ -120,6 +120,16 @@ def test_a_request_takes_the_place_of_anything(agent, person, memory):
     assert (agent.texts, memory.notes()) == (["Short now"], [])
 
 
+def test_a_request_for_everywhere_stays_so_in_place_of_a_projects_item(agent, person, memory):
+    stored(agent, person, "Logs are kept for 30 days")
+    request = agent.add("Logs are kept for 90 days", scope="user-global").request
+    person.approve_in_place_of(request.id, None, memory.card(request).similar[0])
+    (entry,) = memory.entries()
+    assert (entry.text, entry.layer) == ("Logs are kept for 90 days", "user/user-global")
+    person.undo()
+    assert agent.texts == ["Logs are kept for 30 days"]
+
+
 def test_a_note_is_updated_by_its_id(agent, person, memory, tmp_path):
     draft = agent.note("Release", "Tag it.", tags=["ops"]).request
     person.approve(agent.note("Release", "Tag it.\nPush it.", id=draft.id).request.id)

@@ -10,7 +10,7 @@ from dshmem.domain.intent import Intent
 from dshmem.domain.steps import EditEntry
 from dshmem_tui.panes import detail
 from dshmem_tui.screens import main
-from tests.support.helpers import Agent, configure
+from tests.support.helpers import Agent, configure, memory_files
 
 
 def stored(memory, agent, *texts, **more):
@@ -95,6 +95,49 @@ async def test_replace_the_similar_item(open_tui, agent, memory):
     )
 
 
+@pytest.mark.parametrize(
+    ("store", "phrases"),
+    [
+        (
+            lambda agent: agent.add("Builds run on the Alpha machine", scope="user-global"),
+            ["would also reach other projects"],
+        ),
+        (
+            lambda agent: agent.note("Builds", "Builds run on Alpha", scope="user-global"),
+            ["would lose the old text"],
+        ),
+        (
+            lambda agent: agent.note("Builds", "Builds run on Alpha.\n\n" + "Precious.\n" * 90),
+            ["All of this would go", "Precious."],
+        ),
+    ],
+)
+async def test_replace_asks_before_doing_more_than_the_card_shows(
+    open_tui, agent, memory, store, phrases
+):
+    memory.as_person().approve(store(agent).request.id)
+    agent.add("Builds run on the Bravo machine")
+    before = memory_files(memory.root)
+    async with open_tui((80, 24)) as person:
+        await person.decide("Bravo", "=")
+        await person.pick("Alpha")
+        await person.sees(*phrases)
+        await person.press("escape")
+        await person.sees_no("Replace it?")
+    assert (memory_files(memory.root), len(memory.pending())) == (before, 1)
+
+
+async def test_replace_asks_before_rejecting_a_whole_batch(open_tui, agent, memory):
+    agent.add("Builds run on the Bravo machine")
+    agent.core("Environment", "- Builds run on the Alpha machine\n- Likes tea")
+    async with open_tui((80, 24)) as person:
+        await person.decide("Bravo", "s")
+        await person.sees("All of this would go", "+ - Likes tea")
+        await person.press("enter")
+        await person.sees("0 pending")
+    assert agent.texts == ["Builds run on the Bravo machine"]
+
+
 async def test_replace_an_item_that_is_searched_for(open_tui, agent, memory):
     memory.as_person().approve(agent.core("Environment", "- Editor: vim\n- zsh").request.id)
     agent.add("Writes code in Helix")
@@ -106,6 +149,8 @@ async def test_replace_an_item_that_is_searched_for(open_tui, agent, memory):
         await person.pick("Environment")
         await person.sees("which line")
         await person.pick("vim")
+        await person.sees("would also reach other projects")
+        await person.press("enter")
         await person.sees("0 pending")
         assert memory.item("Environment").text == "- Writes code in Helix\n- zsh"
         await person.press("u")

@@ -3,23 +3,17 @@
 import re
 from collections.abc import Callable, Sequence
 
-from msgspec.structs import replace
-
 from dshmem.domain.intent import Action, Intent, edit, remove
 from dshmem.domain.items import Item, OtherProject
 from dshmem.domain.kinds import Kind, Layer, Scope
 from dshmem.domain.place import Place
-from dshmem.domain.request import Request
 from dshmem.domain.steps import (
     AddEntry,
-    Addition,
     AddNote,
     Edit,
     EditEntry,
     EditNote,
     Step,
-    Wording,
-    wording_of,
 )
 from dshmem.domain.text import one_line
 from dshmem.errors import conflict
@@ -83,6 +77,11 @@ def merge(entries: Sequence[Item], text: str, tags: Sequence[str]) -> Intent:
     return Intent(Action.CONSOLIDATE, (*remove(entries), added))
 
 
+def without_bullet(text: str) -> str:
+    """Of a single line. A list keeps its bullets."""
+    return text if "\n" in text else _BULLET.sub("", text)
+
+
 def with_line(section: Item, line: str, text: str) -> Edit:
     """One line of a section, exchanged for a text under the same bullet, or dropped for none."""
     lines = section.text.split("\n")
@@ -94,32 +93,6 @@ def with_line(section: Item, line: str, text: str) -> Edit:
     at = len(lines) - 1 - lines[::-1].index(line)
     lines[at : at + 1] = [text] if text else []
     return edit(section, section.title, "\n".join(lines), section.tags)
-
-
-def in_place_of(item: Item, line: str, new: Wording) -> Edit:
-    """Replace a stored item, or one line of a section, with what a request would have added."""
-    if item.kind is Kind.CORE and line:
-        return with_line(item, line, new.text)
-    text = _BULLET.sub("", new.text) if "\n" not in new.text else new.text
-    title = new.title if new.title and item.kind is Kind.NOTES else item.title
-    return edit(item, title, text, list(dict.fromkeys([*item.tags, *(new.tags or ())])))
-
-
-def superseding(request: Request, item: Item, line: str, sees: Callable[[Place], bool]) -> Intent:
-    """The request, made to take the place of a stored item or of one line of a section.
-
-    A fact is rewritten where it stands, and so is a note. One is never turned into the other, and
-    no text goes to a project that it was not meant for: there, the old item is removed instead.
-    """
-    step, steps = request.text_step, request.intent.steps
-    is_alike = isinstance(step, AddNote) == (item.kind is Kind.NOTES)
-    if len(steps) == 1 and isinstance(step, Addition) and is_alike and sees(item.place.project):
-        rewrite = in_place_of(item, line, wording_of(step))
-        if isinstance(step, AddNote) and isinstance(rewrite, EditNote) and step.hints:
-            rewrite = replace(rewrite, hints=step.hints)
-        return Intent.of(rewrite)
-    removal = [with_line(item, line, "")] if item.kind is Kind.CORE and line else remove([item])
-    return Intent(Action.CONSOLIDATE, (*removal, *steps))
 
 
 def whereabouts(item: Item, sees: Callable[[Place], bool]) -> Destination | None:

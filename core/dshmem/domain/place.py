@@ -26,6 +26,10 @@ class Place(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     def project(self) -> "Place":
         return self.with_preset("")
 
+    def covers(self, other: "Place") -> bool:
+        """Of two places that one session sees: whether all who see the other see this one."""
+        return (not self.name or bool(other.name)) and self.preset in ("", other.preset)
+
     def with_preset(self, preset: str) -> "Place":
         return replace(self, preset=preset)
 

@@ -11,10 +11,10 @@ from dshmem.domain.files import Change
 from dshmem.domain.flags import Flag
 from dshmem.domain.intent import Action, Intent, set_settings
 from dshmem.domain.limits import MAX_REASON_CHARS, checked_string
-from dshmem.domain.moves import superseding
 from dshmem.domain.outcome import Outcome
 from dshmem.domain.request import Card, LeftOut, Request, Review, Similar
 from dshmem.domain.settings import Policy
+from dshmem.domain.superseding import superseding
 from dshmem.domain.text import one_line
 from dshmem.errors import Code, DshmemError, ambiguous, conflict, invalid
 from dshmem.gate.gate import Gate, new_gesture

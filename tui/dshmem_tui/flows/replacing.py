@@ -2,14 +2,16 @@
 
 from dshmem.domain.items import Item
 from dshmem.domain.kinds import Kind
-from dshmem.domain.request import Similar
+from dshmem.domain.request import Request, Similar
+from dshmem.domain.superseding import surprises
 from dshmem.domain.text import one_line
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.dialog import InputDialog
+from dshmem_tui.dialogs.picker import Question
 from dshmem_tui.flows.common import naming, option, pick, seen_seal, write
 from dshmem_tui.language import say, t
 from dshmem_tui.likeness import relation_of, sure_match, where_is
-from dshmem_tui.paragraphs import facts
+from dshmem_tui.paragraphs import effect_paragraphs, facts, warning
 from dshmem_tui.selection import Selection
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.reader import Paragraph, plain
@@ -79,8 +81,27 @@ async def _searched(context: Context, selection: Selection) -> Similar | None:
     return Similar(line.value, item) if line else None
 
 
+async def _is_meant(context: Context, request: Request, other: Similar) -> bool:
+    """Asks only if more would happen than the card shows."""
+    pending = next((one for one in context.state.pending if one.id == other.request_id), None)
+    if not (found := surprises(request, other, pending)):
+        return True
+    about = [*(warning(t(f"swap_{surprise}")) for surprise in found), facts(where_is(other))]
+    if pending:
+        review = await context.lanes.read(lambda: context.memory.card(pending).review)
+        about += effect_paragraphs(review.effects)
+    elif other.item and other.item.kind is Kind.NOTES:
+        about += plain(other.item.shown)
+    elif other.item:
+        about += plain(other.text or other.item.shown)
+    answers = [option(True, t("swap_yes")), option(False, t("swap_no"))]
+    return bool(await Question(t("swap_sure"), about, answers).answer(context.app))
+
+
 async def _replace(context: Context, selection: Selection, other: Similar) -> None:
     review = selection.review
+    if not await _is_meant(context, review.request, other):
+        return
     old = other.text or (other.item.shown if other.item else "")
     await write(
         context,
