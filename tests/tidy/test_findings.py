@@ -176,6 +176,24 @@ def test_each_remedy_is_one_change_that_undo_takes_back(
     assert findings(memory) == [finding]
 
 
+def test_archiving_or_merging_a_duplicate_takes_nothing_from_other_projects(auto, memory, person):
+    auto.add("Reply in Chinese", scope="user-global")
+    save(auto, auto.add("Please reply in Chinese."))
+    (finding,) = findings(memory)
+    for remedy in (Remedy.ARCHIVE, Remedy.REWRITE):
+        person.settle(finding, remedy, "Reply in Chinese")
+        assert [entry.layer for entry in memory.entries()] == ["user/user-global"]
+        person.undo()
+
+
+def test_an_overlap_says_which_one_other_projects_see(auto, memory):
+    auto.add("Logs are kept for 30 days")
+    auto.add("Logs are kept for 90 days", scope="user-global")
+    listing = dshmem("tidy")
+    assert "Removing the second takes it from other projects" in listing
+    assert "Removing the first" not in listing
+
+
 def test_fine_lasts_until_either_changes(auto, memory, person):
     configure(memory, "writePolicy: auto\nauditRetentionDays: 1")
     auto.add("Logs are kept for 30 days")

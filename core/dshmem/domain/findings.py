@@ -104,14 +104,22 @@ class Finding(NamedTuple):
         return [remedy for remedy, applies in offered.items() if applies]
 
     @property
+    def further(self) -> list[Part]:
+        """Those of a pair that reach sessions which the other does not."""
+        if not self.is_pair:
+            return []
+        pairs = (self.parts, self.parts[::-1])
+        return [part for part, other in pairs if not other.place.covers(part.place)]
+
+    @property
     def merged_into(self) -> Part:
         """A note has room for both texts. Otherwise the newer, unless the older reaches further."""
-        return max(self.parts[::-1], key=lambda p: (p.kind is Kind.NOTES, p.place == Place()))
+        return max(self.parts[::-1], key=lambda p: (p.kind is Kind.NOTES, p in self.further))
 
     @property
     def to_archive(self) -> Part:
-        """Of a pair: the older, unless that is in the archive already."""
-        return min(self.parts, key=lambda part: part.kind is Kind.NOTES)
+        """Of a pair: the older, unless that is in the archive already or reaches further."""
+        return min(self.parts, key=lambda part: (part.kind is Kind.NOTES, part in self.further))
 
     def reason(self, say: Say) -> str:
         first = self.parts[0]
@@ -134,7 +142,13 @@ class Finding(NamedTuple):
 
     def advice(self, say: Say) -> str:
         """The reason, for where the parts are shown beside it."""
-        return say(f"tidy.advice_{self.kind}") if self.is_pair else self.reason(say)
+        if not self.is_pair:
+            return self.reason(say)
+        first, second = (part in self.further for part in self.parts)
+        sentences = [say(f"tidy.advice_{self.kind}")]
+        sentences += [say("tidy.first_reaches_further")] if first else []
+        sentences += [say("tidy.second_reaches_further")] if second else []
+        return " ".join(sentences)
 
     def to_json(self, say: Say) -> Json:
         ids = list(dict.fromkeys(part.id for part in self.parts))

@@ -18,6 +18,14 @@ WORDS: Words = {
         "One subject: one of these may correct the other.",
         "同一主题：其中一条可能是对另一条的更正。",
     ),
+    "first_reaches_further": (
+        "Removing the first takes it from other projects or presets too.",
+        "去掉第一条，其他项目或预设也会失去它。",
+    ),
+    "second_reaches_further": (
+        "Removing the second takes it from other projects or presets too.",
+        "去掉第二条，其他项目或预设也会失去它。",
+    ),
     "why_unused": (
         "not changed, read or recalled on this machine since {since}",
         "自 {since} 起在本机没有被修改、读取或召回过",
