@@ -1,6 +1,8 @@
 """The tidy screen."""
 
 from dshmem import Memory
+from dshmem.domain.intent import Intent
+from dshmem.domain.steps import EditNote
 from dshmem_tui import demo
 from tests.support.helpers import configure, write_note
 
@@ -44,6 +46,17 @@ async def test_a_full_layer_leads_here_and_every_key_fits(open_tui, auto, memory
         await person.press("a")
         await person.until(memory.notes)
         assert auto.texts == ["Logs are kept for 30 days", "Likes tea"]
+
+
+async def test_a_note_that_changed_since_it_was_listed_is_looked_at_again(open_tui, memory, root):
+    write_note(root, "otter", "Otter", "Dusty.", created="2020-01-01T00:00:00.000Z")
+    write_note(root, "heron", "Heron", "Grey.", created="2021-01-01T00:00:00.000Z")
+    async with open_tui((80, 24)) as person:
+        await person.press("T")
+        await person.sees("Tidy (2)", "Dusty.")
+        memory.as_person().apply(Intent.of(EditNote("heron", "Fresh.")))
+        await person.press("down")
+        await person.sees("Tidy (1)", "Dusty.")
 
 
 def test_the_demo_has_a_few_findings(home):

@@ -1,6 +1,7 @@
 """A list of findings that stays up while they are settled, one key each."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from textual.binding import Binding, BindingType
@@ -38,7 +39,7 @@ class TidyDialog(Dialog[None], Generic[T]):
         self,
         lanes: Lanes,
         look: Callable[[], Awaitable[Listed[T]]],
-        evidence: Callable[[T], Sequence[Paragraph]],
+        evidence: Callable[[T], Sequence[Paragraph] | None],
         choices: Callable[[T], Mapping[str, Choice]],
         undo: Mapping[str, Choice],
     ) -> None:
@@ -46,6 +47,7 @@ class TidyDialog(Dialog[None], Generic[T]):
         self._lanes, self._look, self._evidence = lanes, look, evidence
         self._choices, self._undo = choices, undo
         self._shown: ListRow[T] | None = None
+        self._outdated: ListRow[T] | None = None
         self._busy = True
         undo_key, undoing = next(iter(undo.items()))
         keys = [
@@ -80,12 +82,17 @@ class TidyDialog(Dialog[None], Generic[T]):
             self._shown = None
             self.reader.show(())
         elif row != self._shown:
+            self._lanes.load(
+                Lane.PREVIEW, partial(self._evidence, row.value), partial(self._show, row)
+            )
 
-            def show(paragraphs: Sequence[Paragraph]) -> None:
-                self._shown = row
-                self.reader.show(paragraphs)
-
-            self._lanes.load(Lane.PREVIEW, lambda: self._evidence(row.value), show)
+    def _show(self, row: ListRow[T], evidence: Sequence[Paragraph] | None) -> None:
+        """Without evidence, the row is about something that has changed since it was listed."""
+        self._shown = None if evidence is None else row
+        self.reader.show(evidence or ())
+        if evidence is None and row != self._outdated and not self._busy:
+            self._outdated, self._busy = row, True
+            self._lanes.start(self._look_again(""))
 
     def _show_keys(self) -> None:
         """On two lines where one is too short, as no key may be left out."""

@@ -4,6 +4,7 @@ from functools import partial
 
 from dshmem.domain.drafts import DraftKind, DraftSubject, EditorText
 from dshmem.domain.findings import Finding, Remedy, TidyReport
+from dshmem.errors import Code, DshmemError
 from dshmem_tui.context import Context
 from dshmem_tui.dialogs.form import Form
 from dshmem_tui.dialogs.tidy import Choice, Listed, TidyDialog
@@ -14,6 +15,7 @@ from dshmem_tui.keymap import Action
 from dshmem_tui.lanes import Lane
 from dshmem_tui.language import say, t
 from dshmem_tui.selection import Selection
+from dshmem_tui.widgets.reader import Paragraph
 
 _KEYS = {
     Remedy.KEEP_FIRST: "1",
@@ -40,7 +42,7 @@ class _Tidying:
         await TidyDialog(
             context.lanes,
             self._look,
-            lambda finding: evidence(context.memory, finding, self._report),
+            self._evidence,
             self._choices,
             dict.fromkeys(context.keymap.keys(Action.UNDO), undo),
         ).answer(context.app)
@@ -53,6 +55,14 @@ class _Tidying:
         heading = [f"{say('tidy.heading')} ({len(report.findings)})"]
         heading += [] if report.by_meaning else [say("tidy.by_words")]
         return Listed(rows_of(report), " · ".join(heading))
+
+    def _evidence(self, finding: Finding) -> list[Paragraph] | None:
+        try:
+            return evidence(self._context.memory, finding, self._report)
+        except DshmemError as error:
+            if error.code in (Code.CONFLICT, Code.ENTRY_NOT_FOUND):
+                return None
+            raise
 
     def _choices(self, finding: Finding) -> dict[str, Choice]:
         return {
