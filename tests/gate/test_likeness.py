@@ -175,6 +175,18 @@ def test_a_rejection_stays_in_its_project_and_goes_with_undo(agent, person, memo
     assert "private" not in agent.add("Uses pnpm").text
 
 
+def test_approving_a_rejected_text_ends_its_rejection(agent, person, memory):
+    person.reject(agent.add("Uses rye for Python").request.id, "not yet")
+    with fails(Code.WRITE_DENIED):
+        agent.add("Uses rye for Python")
+    person.approve(agent.add("Uses rye for Python").request.id)
+    reworded = agent.replace("rye", "Uses rye for Python always")
+    assert "not yet" not in reworded.text
+    assert not memory.card(reworded.request).rejected
+    person.undo()
+    assert memory.card(reworded.request).rejected.reason == "not yet"
+
+
 def test_a_rejected_credential_teaches_without_being_kept(agent, person, home):
     key = "ghp_" + "a1B2c3D4e5" * 4
     person.reject(agent.add(f"The deploy token is {key}").request.id, "no secrets")

@@ -75,7 +75,9 @@ class Decisions:
             self._check_seen(review(self._store, request), seal)
             plan = self._gate.plan(instead or request.intent, request.actor)
             verdict = Verdict.APPROVED if instead in (None, request.intent) else Verdict.EDITED
-            return self._decide(request, plan.row(verdict), plan.changes, gesture)
+            as_asked = verdict is Verdict.APPROVED
+            overruled = self._gate.rejections.overruled_by(request) if as_asked else []
+            return self._decide(request, plan.row(verdict), plan.changes, gesture, overruled)
 
         return self._gate.exclusively(work)
 
@@ -121,12 +123,17 @@ class Decisions:
         return self._gate.exclusively(work)
 
     def _decide(
-        self, request: Request, row: AuditRow, changes: Sequence[Change], gesture: str
+        self,
+        request: Request,
+        row: AuditRow,
+        changes: Sequence[Change],
+        gesture: str,
+        more_marks: Sequence[str] = (),
     ) -> Outcome:
         return self._gate.commit(
             replace(row, request=request.id, via=self._via, gesture=gesture or new_gesture()),
             changes,
-            found_by=[marks.of_request(request.id), *request.marks],
+            found_by=[marks.of_request(request.id), *request.marks, *more_marks],
             dequeue=[request.id],
         )
 

@@ -19,6 +19,7 @@ from dshmem.domain.text import fold, one_line
 from dshmem.search.facts.relation import corrects
 from dshmem.search.facts.statements import of_intent
 from dshmem.search.likeness import Likeness, concerns
+from dshmem.store import marks
 from dshmem.store.store import Store
 
 _REMEMBERED = 1000
@@ -42,11 +43,24 @@ class Rejections:
 
     def of(self, intent: Intent, actor: Actor) -> Rejection | None:
         """The latest of this very text, or else the one that it is most like a rewording of."""
-        return self._among(self._store.audit.rejections(_REMEMBERED), intent, actor, wait=False)
+        return self._among(self._standing(), intent, actor, wait=False)
 
     def of_all(self, requests: Sequence[Request], *, wait: bool) -> list[Rejection | None]:
-        rows = self._store.audit.rejections(_REMEMBERED) if requests else []
+        rows = self._standing() if requests else []
         return [self._among(rows, one.intent, one.actor, wait=wait) for one in requests]
+
+    def overruled_by(self, request: Request) -> list[str]:
+        """Marks for the row that approves it, which end the rejections of the very same thing."""
+        return [
+            marks.of_overruling(row.seq)
+            for row in self._standing()
+            if row.rejected_request and row.rejected_request.intent.steps == request.intent.steps
+        ]
+
+    def _standing(self) -> list[AuditRow]:
+        rows = self._store.audit.rejections(_REMEMBERED)
+        overruled = set(self._store.audit.standing(marks.OVERRULED)) if rows else set()
+        return [row for row in rows if marks.of_overruling(row.seq) not in overruled]
 
     def _among(
         self, rows: Sequence[AuditRow], intent: Intent, actor: Actor, *, wait: bool

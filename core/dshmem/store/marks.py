@@ -4,6 +4,7 @@ from dshmem.domain.actor import Actor
 from dshmem.domain.text import digest
 
 ACCEPTED = "accepted:"  # followed by the key of a finding that is fine
+OVERRULED = "overruled:"  # followed by the seq of a rejection whose text was approved after all
 
 
 def about(item_id: str) -> str:
@@ -26,6 +27,10 @@ def of_proposal(session: str) -> str:
 def of_warning(session: str, seq: int) -> str:
     """The session has been told of the rejection in that row."""
     return f"warned:{session}:{seq}"
+
+
+def of_overruling(seq: int) -> str:
+    return f"{OVERRULED}{seq}"
 
 
 def to_tell(session: str) -> str:
