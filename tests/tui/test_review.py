@@ -317,3 +317,10 @@ async def test_a_long_request_says_how_long_it_is(open_tui, agent):
         await person.sees("102 lines", "Can still be saved", "▼")
         await person.press("enter", "G")
         await person.sees("+ and then this")
+
+
+async def test_the_log_names_a_rejected_note_by_its_title(open_tui, agent, person):
+    person.reject(agent.note("Release runbook", "Tag it.\nWatch the error rate.").request.id)
+    async with open_tui((80, 24)) as reader:
+        await reader.press("4")
+        await reader.sees("rejected Release runbook")

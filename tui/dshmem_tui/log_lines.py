@@ -18,11 +18,12 @@ _GLYPHS: dict[AuditKind, StyledText] = {
 }
 
 
-def _last_changed_line(row: AuditRow) -> str:
+def _refused_text(row: AuditRow) -> str:
+    """As the queue named it. A request that was never queued, or held a secret, is not kept."""
+    if row.rejected_request:
+        return row.rejected_request.summary
     changed = [line.text for line in refused_lines(row) if line.sign in (Sign.ADDED, Sign.REMOVED)]
-    if changed:
-        return changed[-1]
-    return row.rejected_request.summary if row.rejected_request else ""
+    return changed[-1] if changed else ""
 
 
 def audit_line(row: AuditRow) -> StyledLine:
@@ -31,7 +32,7 @@ def audit_line(row: AuditRow) -> StyledLine:
     name, text = action_name(row.action), row.text
     if row.kind == AuditKind.REFUSED:
         name = t("outcome_withdrawn" if row.outcome == Verdict.WITHDRAWN else "outcome_rejected")
-        text = row.reason or _last_changed_line(row) or text
+        text = row.reason or _refused_text(row) or text
     when = times.local(row.ts, "%H:%M" if today else "%m-%d")
     words = (one_line(text.lstrip("-* "), 150), Ink.MUTED if row.undone else Ink.PLAIN)
     if row.action == Action.SYNC and row.reason:
