@@ -82,6 +82,7 @@ def test_missing_paths_and_scripts(repository, auto, memory):
         Match web/**/*.spec.ts, src/<name>/index.ts and $ROOT/scripts/a.sh. Node.js/React.js, v1.2.
         It builds dist/main.js from src/app.ts, with secrets/key.pem; rebase on origin/main.
         On the staging server, scripts/rotate.sh does it. scripts/ship.sh was removed in May.
+        Be careful with make targets. Build with make instead. It compiles to src/app.js.
         Run make lint, `make test` and npm run build, then make sure of keep.md."""
     reasons = {
         save(auto, auto.note(f"n{at}", text)): why for at, (text, why) in enumerate(dead.items())

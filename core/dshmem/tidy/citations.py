@@ -17,7 +17,8 @@ _SCRIPT = re.compile(
     r"(?:npm|pnpm|yarn|bun) (?:run(?:-script)? |(?=\w+:\w))(?P<script>[A-Za-z](?:[\w:-]*\w)?)"
     r"|(?:(?<=`)|(?<=[Rr]un )|(?<=\$ )|(?<=with )|(?<=then )"
     r"|(?<=[\u3400-\u9fff])|(?<=[\u3400-\u9fff] ))"
-    r"make (?!(?:sure|it|a|an|the|this|that|them|any|your?|changes?)\b)"
+    r"make (?!(?:sure|it|a|an|the|this|that|them|any|your?|changes?"
+    r"|targets?|rules?|commands?|variables?|and|or|in|on|for|to|instead|rather)\b)"
     r"(?P<target>[a-z](?:[\w-]*\w)?)(?![\w=/*-])",
     re.ASCII,
 )
@@ -29,8 +30,8 @@ _SAYS_IT_WENT = re.compile(
 _MAY_BE_ELSEWHERE = re.compile(
     r"(?i)\b(?:ssh|scp|rsync|(?:on|in|inside) (?:the|their|that|another|other) (?:\w+ )?"
     r"(?:server|host|machine|box|container|image|repo\w*|bucket)|upstream|creates?|generate[sd]?"
-    r"|writes|outputs?|will|plan\w*|todo|e\.g|example|such as|never|don't|do not|cd)\b"
-    r"|服务器|机器上|容器|另一个|上游|生成|创建|新建|输出|计划|例如|比如|不要"
+    r"|compile[sd]?|writes|outputs?|will|plan\w*|todo|e\.g|example|such as|never|don't|do not|cd)\b"
+    r"|服务器|机器上|容器|另一个|上游|生成|编译|创建|新建|输出|计划|例如|比如|不要"
 )
 
 

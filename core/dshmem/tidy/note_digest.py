@@ -8,7 +8,7 @@ from dshmem.store.store import Store
 from dshmem.tidy.citations import Citation, citations_in
 from dshmem.tidy.stock import Shelf
 
-_FORMAT = 1  # grows when the same notes would be read otherwise
+_FORMAT = 2  # grows when the same notes would be read otherwise
 
 
 class Neighbour(Struct, frozen=True, array_like=True):
