@@ -5,6 +5,7 @@ import pytest
 from dshmem.domain import times
 from dshmem.domain.audit import AuditFilter, AuditKind, AuditView
 from dshmem.domain.intent import Intent, remove
+from dshmem.errors import Code
 from tests.support.helpers import (
     Agent,
     configure,
@@ -160,3 +161,10 @@ def test_an_unreviewed_line_is_looked_for_in_its_own_section(auto, memory):
     dshmem("remove", "Removed")
     dshmem("edit", "Renamed", "--title", "New name")
     assert [row.item for row in memory.unreviewed()] == ["Renamed"]
+
+
+def test_an_empty_id_names_no_session(auto, person):
+    auto.add("Likes tea")
+    Agent(auto.memory, "s2").add("Logs are kept for 30 days")
+    with fails(Code.ENTRY_NOT_FOUND):
+        person.undo_session("")

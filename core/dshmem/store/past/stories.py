@@ -74,8 +74,10 @@ def _summary(store: Store, session: str, requests: Sequence[Request]) -> Session
 
 def find_session(store: Store, reference: str) -> str:
     """By its id, or by any part of it that no other has."""
+    if not reference:
+        raise not_found("story.no_session", id=reference)
     asking = {request.actor.session for request in store.queue.read_all().requests}
-    if reference and (reference in asking or store.audit.tally(reference).last):
+    if reference in asking or store.audit.tally(reference).last:
         return reference
     found = {
         *store.audit.sessions_with(reference, _CANDIDATES),
@@ -83,7 +85,7 @@ def find_session(store: Store, reference: str) -> str:
     }
     if len(found) > 1:
         raise ambiguous(reference, sorted(found))
-    if not (found and reference):
+    if not found:
         raise not_found("story.no_session", id=reference)
     return found.pop()
 
