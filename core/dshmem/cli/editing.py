@@ -26,6 +26,7 @@ from dshmem.domain.kinds import Kind, Layer, Scope, Track
 from dshmem.domain.outcome import Outcome
 from dshmem.domain.records import Preset, describe_persona
 from dshmem.domain.steps import AddEntry, AddNote, AppendToSection, Step
+from dshmem.domain.syncing import tags_after
 from dshmem.domain.text import decode, trim
 from dshmem.errors import DshmemError, ambiguous, invalid, not_found
 from dshmem.memory import Memory
@@ -112,6 +113,8 @@ def edit(reference: str, text: str | None, title: str | None, tags: tuple[str, .
         _edit_outside(memory, person, item)
         return
     new = item.text if text is None else trim(text_or_stdin(text))
+    if tags:  # `dshmem local --off` is what lets an item travel again
+        tags = tags_after(item.tags, tags)
     step = intent.edit(item, title or item.title, new, tags or item.tags)
     _report(memory, person.apply(Intent.of(step)))
 

@@ -18,6 +18,11 @@ def tags_staying(tags: Sequence[str], *, here: bool) -> tuple[str, ...]:
     return (*others, THIS_MACHINE) if here else others
 
 
+def tags_after(old: Iterable[str], new: Sequence[str]) -> tuple[str, ...]:
+    """The new tags, for what takes the place of items with the old. What stayed here still does."""
+    return tags_staying(new, here=True) if stays_here(old) else tuple(new)
+
+
 class WhyKept(StrEnum):
     CREDENTIAL = "credential"
     MOST_GONE = "most_gone"  # as when the folder has been lost

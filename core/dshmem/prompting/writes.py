@@ -17,7 +17,7 @@ from dshmem.domain.steps import (
     RemoveNote,
     RemoveSection,
 )
-from dshmem.domain.syncing import stays_here, tags_staying
+from dshmem.domain.syncing import tags_after
 from dshmem.domain.tool_schemas import PersonaAction, SectionAction, Tool
 from dshmem.errors import Json
 from dshmem.gate.admission import own_requests
@@ -58,8 +58,8 @@ def _note_write(store: Store, arguments: Json, actor: Actor) -> Intent | Revisio
             return Revision((request,), Intent.of(step))
     # What is left out stays as it is.
     note = store.contents.find_note(reference, actor.place)
-    if tags and stays_here(note.tags):  # only a person lets it travel again
-        tags = tags_staying(tags, here=True)
+    if tags:  # only a person lets it travel again
+        tags = tags_after(note.tags, tags)
     moves = arguments.get("scope") and (place == Place()) != (note.place == Place())
     return Intent.of(
         EditNote(
