@@ -10,3 +10,19 @@ def test_new_tags_from_the_command_line_keep_it(laptop, remote):
     laptop.sync()
     assert "GPU" not in ever_pushed(remote)
     assert laptop.memory.item(entry).tags == ("hardware", "this-machine")
+
+
+def test_an_import_that_updates_it_keeps_it(laptop, remote, tmp_path):
+    file = tmp_path / "vault" / "vpn.md"
+    file.parent.mkdir()
+
+    def bring_in(text):
+        file.write_text(text, encoding="utf-8")
+        dshmem("--home", laptop.home, "import", file.parent, "--format", "markdown-folder")
+        (note,) = laptop.memory.notes()
+        return note.id
+
+    dshmem("--home", laptop.home, "local", bring_in("Use the office gateway"))
+    assert laptop.text(bring_in("Use the second gateway")) == "Use the second gateway"
+    laptop.sync()
+    assert "gateway" not in ever_pushed(remote)

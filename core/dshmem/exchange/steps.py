@@ -1,12 +1,15 @@
 """Turns a plan into the gate's steps."""
 
+from dataclasses import replace
+
 from dshmem.domain.frontmatter import Document
 from dshmem.domain.intent import remove
 from dshmem.domain.limits import MAX_TITLE_CHARS
 from dshmem.domain.steps import AddEntry, AddNote, Provenance, RestoreFile, Step
+from dshmem.domain.syncing import tags_after
 from dshmem.domain.text import digest, one_line
 from dshmem.exchange.incoming import IncomingEntry, IncomingFile, IncomingItem, IncomingNote
-from dshmem.exchange.plan import Fate, ImportPlan
+from dshmem.exchange.plan import Fate, ImportPlan, PlannedItem
 from dshmem.exchange.splitting import note_sized
 
 # Front matter by which a later import knows its own note, and that nobody has edited it.
@@ -17,8 +20,16 @@ def steps_of(plan: ImportPlan) -> list[Step]:
     steps: list[Step] = []
     for planned in plan.items:
         if planned.fate is not Fate.KNOWN:
-            steps += [*remove(planned.replaces), *_adding(planned.stored_as)]
+            steps += [*remove(planned.replaces), *_adding(_as_stored(planned))]
     return steps
+
+
+def _as_stored(planned: PlannedItem) -> IncomingItem:
+    item = planned.stored_as
+    if isinstance(item, IncomingFile):
+        return item
+    old_tags = (tag for old in planned.replaces for tag in old.tags)
+    return replace(item, tags=tags_after(old_tags, item.tags))
 
 
 def _adding(item: IncomingItem) -> list[Step]:
