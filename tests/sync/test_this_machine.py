@@ -1,5 +1,7 @@
 """An item that is kept to this machine stays so until a person says otherwise."""
 
+import pytest
+
 from tests.support.helpers import dshmem
 from tests.support.machines import ever_pushed
 
@@ -26,3 +28,22 @@ def test_an_import_that_updates_it_keeps_it(laptop, remote, tmp_path):
     assert laptop.text(bring_in("Use the second gateway")) == "Use the second gateway"
     laptop.sync()
     assert "gateway" not in ever_pushed(remote)
+
+
+@pytest.mark.parametrize(
+    ("tags", "stays"),
+    [
+        ("[ops, this-machine] # the office desk", True),
+        ("[this-machine, ops] # the office desk", True),
+        ("\n  - this-machine # the office desk", True),
+        ('["#this-machine"]', True),
+        ("This-Machine", True),
+        ("this-machine-learning, not this-machine", False),
+    ],
+)
+def test_the_tag_counts_as_people_type_it(laptop, remote, tags, stays):
+    file = laptop.root / "notes" / "gpu.md"
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(f"---\ntags: {tags}\n---\nNo GPU here\n", encoding="utf-8")
+    laptop.sync()
+    assert ("GPU" not in ever_pushed(remote)) == stays

@@ -1,5 +1,6 @@
 """What front ends know of syncing."""
 
+import re
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
@@ -7,10 +8,12 @@ from typing import NamedTuple
 from dshmem.errors import Json
 
 THIS_MACHINE = "this-machine"  # the tag of an entry or note that never leaves
+# Front matter is not read as YAML, so a comment after a list leaves its marks on the tags.
+_MARK = re.compile(rf"""[\["'#]*{THIS_MACHINE}["'\]]*(?:\s+#|$)""", re.IGNORECASE)
 
 
 def stays_here(tags: Iterable[str]) -> bool:
-    return any(tag.lower() == THIS_MACHINE for tag in tags)
+    return any(_MARK.match(tag) for tag in tags)
 
 
 def tags_staying(tags: Sequence[str], *, here: bool) -> tuple[str, ...]:

@@ -32,6 +32,6 @@ def sync_status(store: Store) -> SyncStatus | None:
 
 
 def _stays(path: str, data: bytes | None) -> bool:
-    if THIS_MACHINE.encode() not in (data or b""):  # spares parsing nearly every file
+    if THIS_MACHINE.encode() not in (data or b"").lower():  # spares parsing nearly every file
         return False
     return any(stays_here(item.tags) for item in items_in(path, data))
