@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.helpers import dshmem
+from dshmem.domain.superseding import superseding
+from tests.support.helpers import Agent, dshmem
 from tests.support.machines import ever_pushed
 
 
@@ -47,3 +48,13 @@ def test_the_tag_counts_as_people_type_it(laptop, remote, tags, stays):
     file.write_text(f"---\ntags: {tags}\n---\nNo GPU here\n", encoding="utf-8")
     laptop.sync()
     assert ("GPU" not in ever_pushed(remote)) == stays
+
+
+def test_a_request_that_replaces_a_line_of_the_page_keeps_it(laptop, remote):
+    laptop.append("Environment", "- Docker is available")
+    request = Agent(laptop.memory).add("Docker is missing", tags=["this-machine"]).request
+    section = laptop.memory.item("Environment")
+    laptop.person.apply(superseding(request, section, section.text, lambda place: True))
+    laptop.sync()
+    assert (laptop.entries, laptop.text("Environment")) == (["Docker is missing"], "")
+    assert "missing" not in ever_pushed(remote)

@@ -12,6 +12,7 @@ from dshmem.domain.moves import with_line, without_bullet
 from dshmem.domain.place import Place
 from dshmem.domain.request import Request, Similar
 from dshmem.domain.steps import AddEntry, Addition, AddNote, Edit, EditNote, TextStep, wording_of
+from dshmem.domain.syncing import stays_here
 
 
 class Surprise(StrEnum):
@@ -67,6 +68,8 @@ def _rewriting_step(request: Request, item: Item) -> Addition | None:
     step, *rest = request.intent.steps
     if rest or not isinstance(step, Addition):
         return None
+    if item.kind is Kind.CORE and isinstance(step, AddEntry) and stays_here(step.tags):
+        return None  # the page travels, and has no tags
     is_alike = isinstance(step, AddNote) == (item.kind is Kind.NOTES)
     return step if is_alike and item.place.covers(_meant_for(request)) else None
 
