@@ -206,3 +206,12 @@ def test_from_the_command_line(tmp_path, remote):
     assert on("a", "sync", remote) == "Up to date.\n"
     assert (tmp_path / "a/memory/MEMORY.md").read_text() == "## Ports\n- Port b\n- Port a\n"
     assert "agent" in on("a", "sync", ok=False, env={"DSH_SHELL": "1"})
+
+
+def test_a_twin_with_front_matter_of_its_own_is_kept(laptop, desk, level):
+    laptop.note("Release", "Tag first.")
+    file = desk.root / "notes" / "release.md"
+    file.parent.mkdir(exist_ok=True)
+    file.write_text("---\ntitle: Release\nticket: OPS-7\n---\nTag first.\n", encoding="utf-8")
+    level()
+    assert b"ticket: OPS-7" in laptop.files["notes/release.md"]

@@ -8,10 +8,25 @@ from dshmem.domain.frontmatter import Document
 from dshmem.domain.items import Item
 from dshmem.domain.kinds import Kind
 from dshmem.domain.limits import MAX_TAGS
+from dshmem.domain.place import Place
 from dshmem.domain.syncing import stays_here
 from dshmem.domain.text import decode, one_line
 from dshmem.gate.draft import Draft
 from dshmem.store.formats.parsing import items_in
+from dshmem.store.formats.places import project_fields
+
+_WRITTEN_BY_DSHMEM = (
+    "id",
+    "title",
+    "tags",
+    "hints",
+    "created",
+    "updated",
+    "session",
+    "imported_from",
+    "imported_digest",
+    *project_fields(Place()),
+)
 
 
 def _fact(item: Item) -> Hashable:
@@ -21,6 +36,14 @@ def _fact(item: Item) -> Hashable:
     return item.target, project, place.preset, item.title, text
 
 
+def _own_fields(draft: Draft, path: str) -> set[str]:
+    """The lines of a note's front matter that a person or another tool put there."""
+    if kind_of(path) is not Kind.NOTES:
+        return set()
+    rest = Document(draft.text(path)).edited(dict.fromkeys(_WRITTEN_BY_DSHMEM))
+    return set(Document(rest).front_matter.split("\n")) - {""}
+
+
 def fold_twins(draft: Draft, arrived: Iterable[str], unsent: Iterable[str]) -> None:
     """Of a fact that both sides saved, the copy that reached the remote first stays."""
     theirs = {_fact(item): item for path in arrived for item in items_in(path, draft.read(path))}
@@ -28,6 +51,8 @@ def fold_twins(draft: Draft, arrived: Iterable[str], unsent: Iterable[str]) -> N
         for mine in items_in(path, draft.store.copies.usable(path)):
             twin = theirs.get(_fact(mine))
             if twin is None or stays_here(mine.tags) or mine.hints not in ("", twin.hints):
+                continue
+            if not _own_fields(draft, path) <= _own_fields(draft, twin.path):
                 continue
             tags = tuple(dict.fromkeys(twin.tags + mine.tags))
             if len(tags) > MAX_TAGS:
