@@ -8,6 +8,7 @@ from dshmem.domain import intent
 from dshmem.domain.records import Preset
 from dshmem.sync.repository import machine_name
 from tests.support.helpers import Agent, configure, dshmem, dshmem_json, git
+from tests.support.machines import git_output
 
 
 def test_joining_keeps_what_both_had(machine, remote, tmp_path):
@@ -215,3 +216,13 @@ def test_a_twin_with_front_matter_of_its_own_is_kept(laptop, desk, level):
     file.write_text("---\ntitle: Release\nticket: OPS-7\n---\nTag first.\n", encoding="utf-8")
     level()
     assert b"ticket: OPS-7" in laptop.files["notes/release.md"]
+
+
+def test_a_renamed_branch_is_followed(laptop, desk, level, machine, remote):
+    laptop.entry("Before")
+    level()
+    git_output(remote, "branch", "--move", "trunk")
+    laptop.entry("After")
+    level()
+    assert machine("new", remote).entries == desk.entries == ["After", "Before"]
+    assert git_output(remote, "branch").split() == ["*", "trunk"]

@@ -59,6 +59,10 @@ class Repository:
     def head(self, branch: str) -> str:
         return self._branches().get(branch, "")
 
+    def branch_with(self, commit: str) -> str | None:
+        branches = self._branches()
+        return next((name for name in branches if self.descends(branches[name], commit)), None)
+
     def push(self, commit: str, branch: str) -> None:
         self._git.transfer([*self._here, "push", "--progress", "origin", f"{commit}:{branch}"])
 

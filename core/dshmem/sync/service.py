@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from dshmem.domain.actor import Source
 from dshmem.domain.files import CONFIG
 from dshmem.domain.page import PAGE
@@ -67,6 +69,8 @@ class Sync:
             repository = Repository(self._folder / link.repository, self._git)
             repository.clear_stale_locks()
             head, report = repository.fetch(link.branch), SyncReport()
+            if not head and (renamed := repository.branch_with(link.base)):
+                link, head = replace(link, branch=renamed), repository.head(renamed)
             for _ in range(_ROUNDS):
                 round_ = Round(self._gate, repository, self._link_file, link, head)
                 round_.take_in(via)
