@@ -3,6 +3,7 @@
 import pytest
 
 from dshmem import Memory
+from dshmem.exchange.local_paths import without_local_paths
 from dshmem.system.projects import locate
 from tests.support.helpers import Agent, dshmem, fails
 
@@ -74,3 +75,20 @@ def test_a_damaged_label_is_named(auto, shared, teammate):
     file.write_text(file.read_text(encoding="utf-8").replace('"key"', "key"), encoding="utf-8")
     with fails("ADAPTER_PAYLOAD", "project-memory.md:7"):
         bring_in(teammate, file)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("/home/张三/bin", "~/bin"),
+        (r"日志在C:\Users\张三\logs", r"日志在~\logs"),
+        (r"C:\Users\Ann Lee\x", r"~\x"),
+        (r'"c:\\users\\ann\\x"', r'"~\\x"'),
+        ("/mnt/c/Users/ann/x and /c/Users/ann", "~/x and ~"),
+        ("/var/home/ann/x", "~/x"),
+        ("在/home/ann目录 and/or /home/ann.", "在~目录 and/or ~."),
+        ("example.com/home/feed, GET /users/1", "example.com/home/feed, GET /users/1"),
+    ],
+)
+def test_a_home_folder_of_any_machine_loses_its_name(text, shown):
+    assert without_local_paths(text, []) == shown

@@ -3,9 +3,7 @@
 Comments carry each item's key and tags, so the page reads as plain prose where it is rendered.
 """
 
-import os
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -22,6 +20,7 @@ from dshmem.domain.text import digest, trim
 from dshmem.exchange.archived import ProjectNotes
 from dshmem.exchange.fragments import texts_for_model
 from dshmem.exchange.incoming import Incoming, IncomingEntry, IncomingNote
+from dshmem.exchange.local_paths import without_local_paths
 from dshmem.exchange.payloads import bad_payload
 from dshmem.store.store import Store
 
@@ -33,8 +32,6 @@ _MARK = re.compile(r"^<!-- dshmem:(entry|note|heading) ?(.*?) -->[^\S\n]*$", re.
 _LIKE_A_MARK = re.compile(r"^(?=\\*<!-- dshmem:)", re.MULTILINE)
 _ESCAPED_MARK = re.compile(r"^\\(?=\\*<!-- dshmem:)", re.MULTILINE)
 _HEADING = "<!-- dshmem:heading -->"
-_A_HOME = r"(?<![\w.~-])(?:/home|/Users|[A-Za-z]:[/\\]Users)[/\\][\w.-]*\w"
-_PATH_ENDS = r"(?![\w-]|\.\w)"
 
 
 class _Label(Struct, omit_defaults=True):
@@ -70,31 +67,14 @@ def _block(stored: Item, source: str, place: Place) -> str:
     """An item that was imported keeps its key, so that it can be passed on."""
     key = source.removeprefix(_SOURCE) if source.startswith(_SOURCE) else digest(stored.path)
     item, folders = masked_item(stored), [stored.place.workspace, place.workspace]
-    tags = tuple(_without_paths(tag, folders) for tag in item.tags)
-    label = _Label(key, tags, _without_paths(masked(item.hints), folders))
+    tags = tuple(without_local_paths(tag, folders) for tag in item.tags)
+    label = _Label(key, tags, without_local_paths(masked(item.hints), folders))
     spelled = msgspec.json.encode(label).decode().replace(">", "\\u003e")
-    text = _without_paths(item.text, folders)
+    text = without_local_paths(item.text, folders)
     if item.layer:
         return f"<!-- dshmem:entry {spelled} -->\n- " + text.replace("\n", "\n  ")
-    title, text = _without_paths(item.title, folders), _LIKE_A_MARK.sub(r"\\", text)
+    title, text = without_local_paths(item.title, folders), _LIKE_A_MARK.sub(r"\\", text)
     return f"<!-- dshmem:note {spelled} -->\n### {title}\n\n{text}"
-
-
-def _without_paths(text: str, workspaces: Sequence[str]) -> str:
-    """The project's folder becomes `.`, and a home folder `~`."""
-    home = os.path.expanduser("~")
-    short = {home: "~"} | {folder: "." for folder in workspaces if folder != home}
-    short |= {
-        f"~{folder.removeprefix(home)}": "."
-        for folder in workspaces
-        if folder.startswith(home + os.sep)
-    }
-    for folder in sorted(short, key=len, reverse=True):
-        if folder.strip("/\\"):
-            spelled = r"[/\\]".join(map(re.escape, re.split(r"[/\\]", folder)))
-            pattern = rf"(?<![A-Za-z0-9_.-]){spelled}{_PATH_ENDS}"
-            text = re.sub(pattern, short[folder], text, flags=re.IGNORECASE | re.ASCII)
-    return re.sub(_A_HOME, "~", text, flags=re.ASCII)
 
 
 def read(text: str, file: Path, place: Place) -> Incoming:
