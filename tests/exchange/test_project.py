@@ -92,3 +92,17 @@ def test_a_damaged_label_is_named(auto, shared, teammate):
 )
 def test_a_home_folder_of_any_machine_loses_its_name(text, shown):
     assert without_local_paths(text, []) == shown
+
+
+def test_notes_that_were_about_the_person_stay_out(auto, shared, tmp_path):
+    folder = tmp_path / "memory"
+    folder.mkdir()
+    (folder / "MEMORY.md").write_text("- [Me](user.md)\n- [It](project.md)\n", encoding="utf-8")
+    for kind, word in (("user", "PRIVATE "), ("project", "shared ")):
+        topic = f"---\nname: {kind}\ntype: {kind}\n---\n{word * 100}\n"
+        (folder / f"{kind}.md").write_text(topic, encoding="utf-8")
+    dshmem("import", folder, "--format", "claude-code-memory-md")
+    auto.note("PRIVATE habit", tags=["archived"])
+    text = shared().read_text(encoding="utf-8")
+    assert "shared shared" in text
+    assert "PRIVATE" not in text

@@ -166,6 +166,11 @@ def _topic(text: str, stem: str, from_index: list[str], place: Place, source: st
     return as_note(document, body, stem, place, source, kind)
 
 
+def is_about_the_user(source: str, tags: Sequence[str]) -> bool:
+    """Whether a note was such a topic, and too long for "About me"."""
+    return source.startswith(Format.CLAUDE) and any(kind in tags for kind in _ABOUT_THE_USER)
+
+
 def as_markdown(texts: Sequence[str]) -> str:
     """A bullet each. A list, a table or code stays as it is, after a rule."""
     bullets, others = [], []

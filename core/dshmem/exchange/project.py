@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from dshmem.domain.findings import ARCHIVED
 from dshmem.domain.frontmatter import Document
 from dshmem.domain.import_formats import Format
 from dshmem.domain.items import Item, of_entry
@@ -18,6 +19,7 @@ from dshmem.domain.screening import masked, masked_item
 from dshmem.domain.syncing import stays_here
 from dshmem.domain.text import digest, trim
 from dshmem.exchange.archived import ProjectNotes
+from dshmem.exchange.claude import is_about_the_user
 from dshmem.exchange.fragments import texts_for_model
 from dshmem.exchange.incoming import Incoming, IncomingEntry, IncomingNote
 from dshmem.exchange.local_paths import without_local_paths
@@ -54,13 +56,17 @@ def write(store: Store, place: Place) -> str:
         ("exchange.project_entries", entries),
         ("exchange.project_notes", notes),
     ):
-        shared = [_block(item, source, place) for item, source in pairs if _is_shared(item)]
+        shared = [_block(item, source, place) for item, source in pairs if _is_shared(item, source)]
         blocks += [f"{_HEADING}\n## {say(heading)}", *shared] if shared else []
     return "\n\n".join(blocks) + "\n"
 
 
-def _is_shared(item: Item) -> bool:
-    return item.place != Place() and not stays_here(item.tags)
+def _is_shared(item: Item, source: str) -> bool:
+    """A note that tidying has archived may have been an entry of "About me"."""
+    is_private = (
+        stays_here(item.tags) or ARCHIVED in item.tags or is_about_the_user(source, item.tags)
+    )
+    return item.place != Place() and not is_private
 
 
 def _block(stored: Item, source: str, place: Place) -> str:
