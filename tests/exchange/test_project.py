@@ -106,3 +106,35 @@ def test_notes_that_were_about_the_person_stay_out(auto, shared, tmp_path):
     text = shared().read_text(encoding="utf-8")
     assert "shared shared" in text
     assert "PRIVATE" not in text
+
+
+def test_the_file_comes_back_to_its_author(auto, memory, shared, project):
+    auto.add(f"Build with {project}/build.sh", track="agent")
+    auto.add("Port 80", track="agent")
+    auto.note("Logs", f"They are in {project}/logs")
+    file = shared()
+
+    def fates():
+        plan = memory.read_import(file, locate(project))
+        memory.as_person().apply_import(plan)
+        return [item.fate for item in plan.items]
+
+    assert fates() == ["known"] * 3
+    theirs = file.read_text(encoding="utf-8").replace("Port 80", "Port 81")
+    file.write_text(theirs.replace("./logs", "./var"), encoding="utf-8")
+    assert fates() == ["known", "update", "differs"]
+    assert [entry.text for entry in memory.entries()] == [
+        f"Build with {project}/build.sh",
+        "Port 81",
+    ]
+    assert fates() == ["known"] * 3
+
+
+def test_a_teammates_own_file_of_the_same_name_is_kept(memory, project, shared, teammate):
+    for store, text in ((memory, "Run hugo."), (teammate, "Tag first.")):
+        file = store.root / "notes" / "deploy.md"
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(f"---\nworkspace: {project}\n---\n{text}\n", encoding="utf-8")
+    teammate.as_person().apply_import(teammate.read_import(shared(), locate(project)))
+    texts = {teammate.item(note.id).text for note in teammate.notes()}
+    assert texts == {"Run hugo.", "Tag first."}

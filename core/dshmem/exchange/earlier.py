@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from dshmem.domain.frontmatter import Document
 from dshmem.domain.import_formats import Format
 from dshmem.domain.items import Item, of_entry
 from dshmem.domain.moves import title_for
 from dshmem.domain.records import Entry
-from dshmem.exchange.archived import ProjectNotes
+from dshmem.exchange.archived import ProjectNotes, StoredNote
 from dshmem.exchange.fragments import is_fragment
 from dshmem.exchange.incoming import (
     Incoming,
@@ -19,12 +20,14 @@ from dshmem.exchange.incoming import (
     tagged,
 )
 from dshmem.exchange.lines import bare_lines
+from dshmem.exchange.project import as_shared, first_source
 from dshmem.exchange.splitting import note_sized
 
 
 class EarlierCopy(NamedTuple):
     item: Item
     edited: bool
+    is_current: bool = False  # the file holds it as it would be exported now
 
 
 class EarlierImports:
@@ -34,6 +37,7 @@ class EarlierImports:
         texts = (item.text for item in incoming.items if not isinstance(item, IncomingFile))
         self._still_held = {part for text in texts for part in note_sized(text)}
         self._given: set[str] = set()
+        self._original_notes: dict[str, EarlierCopy] | None = None
 
     def versions_of(
         self, new: IncomingEntry | IncomingNote, entries: Sequence[Entry], notes: ProjectNotes
@@ -49,7 +53,7 @@ class EarlierImports:
         ]
         copies += [EarlierCopy(n.item, n.edited) for n in notes.by_source.get(new.source, [])]
         if new.source.startswith(Format.PROJECT):  # whose source names one item, not its file
-            return self._give(copies)
+            return self._give(copies + self._originals_of(new, entries, notes))
         if section is None:
             return self._give([*copies, *_copies_without_source(new, entries, notes)])
         return self._give(
@@ -58,6 +62,30 @@ class EarlierImports:
             if copy.item.text.startswith(f"{section.caption}:\n")
             and copy.item.text not in self._still_held
         )
+
+    def _originals_of(
+        self, new: IncomingEntry | IncomingNote, entries: Sequence[Entry], notes: ProjectNotes
+    ) -> list[EarlierCopy]:
+        """What a shared item was exported from, where the file has come back to its author."""
+        if self._original_notes is None:
+            self._original_notes = {
+                first_source(note.item): EarlierCopy(note.item, note.edited or _is_handmade(note))
+                for note in notes.stored
+                if not note.source.startswith(Format.PROJECT)
+            }
+        originals = {
+            first_source(of_entry(e)): EarlierCopy(of_entry(e), e.version > 1) for e in entries
+        }
+        original = originals.get(new.source) or self._original_notes.get(new.source)
+        if original is None:
+            return []
+        shared = as_shared(original.item, new.place)
+        title = new.title if isinstance(new, IncomingNote) else shared.title
+        # What the export masked would be lost in an update.
+        edited = original.edited or shared.text != original.item.text
+        return [
+            EarlierCopy(original.item, edited, (shared.title, shared.text) == (title, new.text))
+        ]
 
     def fragments_of(
         self, section: MarkdownSection, entries: Sequence[Entry], notes: ProjectNotes
@@ -86,6 +114,11 @@ class EarlierImports:
         free = [copy for copy in copies if copy.item.path not in self._given]
         self._given.update(copy.item.path for copy in free)
         return free
+
+
+def _is_handmade(note: StoredNote) -> bool:
+    """A teammate may have given a file of their own the same name, so it is never replaced."""
+    return not Document(f"---\n{note.front_matter}\n---\n").get("id")
 
 
 def _copies_without_source(

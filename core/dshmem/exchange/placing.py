@@ -75,6 +75,8 @@ class Placer:
         if notes.holds_file(note):
             return PlannedItem(Fate.KNOWN, note)
         earlier = self._earlier.versions_of(note, [], notes)
+        if any(copy.is_current for copy in earlier):
+            return PlannedItem(Fate.KNOWN, note)
         if any(copy.edited for copy in earlier):
             return self._archive(Fate.DIFFERS, note)
         notes.expect(note.text)
@@ -88,6 +90,8 @@ class Placer:
         if self._incoming.budgeted and notes.holds(entry.text):
             return PlannedItem(Fate.KNOWN, _as_note(entry))
         earlier = self._earlier.versions_of(entry, view.stored, notes)
+        if any(copy.is_current for copy in earlier):
+            return PlannedItem(Fate.KNOWN, entry)
         if same_id or any(copy.edited for copy in earlier):
             return self._archive(Fate.DIFFERS, _as_note(entry))
         replaces = [copy.item for copy in earlier]

@@ -69,18 +69,31 @@ def _is_shared(item: Item, source: str) -> bool:
     return item.place != Place() and not is_private
 
 
+def first_source(original: Item) -> str:
+    """The source that its copies have, wherever they are imported."""
+    return _SOURCE + digest(original.path)
+
+
+def as_shared(stored: Item, place: Place) -> Item:
+    item, folders = masked_item(stored), [stored.place.workspace, place.workspace]
+    return item._replace(
+        title=without_local_paths(item.title, folders),
+        text=without_local_paths(item.text, folders),
+        tags=tuple(without_local_paths(tag, folders) for tag in item.tags),
+        hints=without_local_paths(masked(item.hints), folders),
+    )
+
+
 def _block(stored: Item, source: str, place: Place) -> str:
     """An item that was imported keeps its key, so that it can be passed on."""
-    key = source.removeprefix(_SOURCE) if source.startswith(_SOURCE) else digest(stored.path)
-    item, folders = masked_item(stored), [stored.place.workspace, place.workspace]
-    tags = tuple(without_local_paths(tag, folders) for tag in item.tags)
-    label = _Label(key, tags, without_local_paths(masked(item.hints), folders))
+    source = source if source.startswith(_SOURCE) else first_source(stored)
+    item = as_shared(stored, place)
+    label = _Label(source.removeprefix(_SOURCE), item.tags, item.hints)
     spelled = msgspec.json.encode(label).decode().replace(">", "\\u003e")
-    text = without_local_paths(item.text, folders)
     if item.layer:
-        return f"<!-- dshmem:entry {spelled} -->\n- " + text.replace("\n", "\n  ")
-    title, text = without_local_paths(item.title, folders), _LIKE_A_MARK.sub(r"\\", text)
-    return f"<!-- dshmem:note {spelled} -->\n### {title}\n\n{text}"
+        return f"<!-- dshmem:entry {spelled} -->\n- " + item.text.replace("\n", "\n  ")
+    text = _LIKE_A_MARK.sub(r"\\", item.text)
+    return f"<!-- dshmem:note {spelled} -->\n### {item.title}\n\n{text}"
 
 
 def read(text: str, file: Path, place: Place) -> Incoming:
