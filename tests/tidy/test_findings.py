@@ -7,6 +7,8 @@ import pytest
 
 from dshmem import Memory
 from dshmem.domain.findings import Remedy
+from dshmem.domain.limits import MAX_TAGS
+from dshmem.domain.syncing import THIS_MACHINE
 from dshmem.errors import Code
 from dshmem.system.projects import locate
 from tests.support.helpers import (
@@ -193,6 +195,17 @@ def test_an_overlap_says_which_one_other_projects_see(auto, memory):
     listing = dshmem("tidy")
     assert "Removing the second takes it from other projects" in listing
     assert "Removing the first" not in listing
+
+
+@pytest.mark.parametrize("remedy", [Remedy.REWRITE, Remedy.ARCHIVE])
+def test_what_is_kept_to_this_machine_stays_so(auto, memory, person, remedy):
+    auto.core("Environment", "- Logs are kept for 30 days")
+    tags = [*(f"t{number}" for number in range(MAX_TAGS - 1)), THIS_MACHINE]
+    auto.add("Logs are kept for 90 days", tags=tags)
+    person.settle(findings(memory)[0], remedy, "Logs are kept for 30 or 90 days")
+    (item,) = [*memory.entries(), *memory.notes()]
+    assert THIS_MACHINE in item.tags
+    assert "90" not in memory.item("Environment").text
 
 
 def test_fine_lasts_until_either_changes(auto, memory, person):

@@ -51,6 +51,7 @@ class Part(NamedTuple):
     place: Place = Place()
     updated: int = 0
     marks: tuple[CharRange, ...] = ()
+    is_local: bool = False  # it is kept to this machine
 
     def where(self, say: Say) -> str:
         title = self.id if self.kind is Kind.CORE else ""
@@ -113,8 +114,13 @@ class Finding(NamedTuple):
 
     @property
     def merged_into(self) -> Part:
-        """A note has room for both texts. Otherwise the newer, unless the older reaches further."""
-        return max(self.parts[::-1], key=lambda p: (p.kind is Kind.NOTES, p in self.further))
+        """A note has room for both texts. Otherwise the newer, unless the older reaches further.
+
+        What is kept to this machine never goes into the page, which cannot be.
+        """
+        return max(
+            self.parts[::-1], key=lambda p: (p.kind is Kind.NOTES, p.is_local, p in self.further)
+        )
 
     @property
     def to_archive(self) -> Part:

@@ -10,6 +10,7 @@ from dshmem.domain.items import Item, of_entry, of_note, of_page
 from dshmem.domain.kinds import Kind
 from dshmem.domain.limits import MAX_TAGS, checked_text
 from dshmem.domain.steps import AddNote, EditNote, EditSection, Step
+from dshmem.domain.syncing import stays_here, tags_staying
 from dshmem.domain.text import digest
 from dshmem.errors import conflict, invalid
 from dshmem.store.store import Store
@@ -53,6 +54,14 @@ def _with_new_paths(text: str, finding: Finding) -> str:
     return re.sub(whole_path, lambda found: new[found[0]], text)
 
 
+def _at_most(count: int, tags: Sequence[str]) -> tuple[str, ...]:
+    """The tag that keeps an item to this machine is never the one to go."""
+    kept = tuple(dict.fromkeys(tags))[:count]
+    if stays_here(tags) and not stays_here(kept):
+        return tags_staying(kept[:-1], here=True)
+    return kept
+
+
 def _stored(store: Store, part: Part) -> Item:
     contents = store.contents
     if part.kind is Kind.NOTES:
@@ -85,12 +94,12 @@ class _Change:
         if part.kind is Kind.CORE:
             self._exchange_line(part, text)
         else:
-            item, tags = self._items[part.id], list(dict.fromkeys(self._tags))[:MAX_TAGS]
+            item, tags = self._items[part.id], _at_most(MAX_TAGS, self._tags)
             self.steps.append(edit(item, item.title, text, tags))
 
     def archive(self, part: Part) -> None:
         item = self._items[part.id]
-        tags = (*item.tags[: MAX_TAGS - 1], ARCHIVED)
+        tags = (*_at_most(MAX_TAGS - 1, item.tags), ARCHIVED)
         if part.kind is Kind.NOTES:
             self.steps.append(EditNote(item.id, tags=tags))
         else:

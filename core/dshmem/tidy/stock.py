@@ -7,6 +7,7 @@ from dshmem.domain.findings import ARCHIVED, Part
 from dshmem.domain.items import Item, of_note
 from dshmem.domain.kinds import Kind
 from dshmem.domain.records import Note, NoteInfo
+from dshmem.domain.syncing import stays_here
 from dshmem.domain.text import digest
 from dshmem.search.facts.statements import Statement, always_shown
 from dshmem.search.meaning.documents import content_key
@@ -43,7 +44,7 @@ def short_parts(store: Store) -> list[Short]:
         assert item
         when = updated.get(item.id, 0)
         part = Part(item.kind, item.id, text, digest(text), item.layer, item.place, when)
-        shorts.append(Short(part, statement))
+        shorts.append(Short(part._replace(is_local=stays_here(item.tags)), statement))
     return shorts
 
 
@@ -78,7 +79,9 @@ class Shelf:
                 part = Part(
                     Kind.NOTES, info.id, info.title, version, None, info.place, info.updated
                 )
-                self._notes[info.path] = Shelved(part, info)
+                self._notes[info.path] = Shelved(
+                    part._replace(is_local=stays_here(info.tags)), info
+                )
 
     def read(self, paths: Sequence[str]) -> Iterator[Item]:
         for start in range(0, len(paths), _READ_AT_ONCE):
