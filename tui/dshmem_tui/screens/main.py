@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Hashable
+from collections.abc import Awaitable
 from typing import ClassVar
 
 from textual import events
@@ -36,6 +36,7 @@ from dshmem_tui.queue import QueueFilter
 from dshmem_tui.selection import Detail, PaneName, Selection, Subject
 from dshmem_tui.state import State, read_state
 from dshmem_tui.stories import recall_line
+from dshmem_tui.widgets.fresh_marks import FreshMarks
 from dshmem_tui.widgets.painted import Ink
 from dshmem_tui.widgets.pane import Pane
 from dshmem_tui.widgets.rows import RowList
@@ -43,7 +44,6 @@ from dshmem_tui.widgets.search_box import SearchBox
 
 IDLE_SECONDS = 3.0
 SYNC_CHECK_SECONDS = 10.0
-_FRESH_SECONDS = 8.0
 _PROGRESS_OVER = 500
 _DETAIL_DELAY = 0.04
 _FIRST_PAINT_SECONDS = 0.1
@@ -86,9 +86,9 @@ class MainScreen(Screen[None]):
         self._lang = lang
         self._sync_began: float | None = None
         self._left_on: object = None  # what was showing when a dialog came up
-        self._fresh: dict[Hashable, float] = {}
+        self._fresh = FreshMarks(self, list(self.lists.values()))
         for rows in self.lists.values():
-            rows.moved, rows.fresh = self._moved, self._fresh
+            rows.moved = self._moved
 
     def compose(self) -> ComposeResult:
         self.update_classes(layout_classes(self.app.size))
@@ -148,7 +148,7 @@ class MainScreen(Screen[None]):
         known = {request.id for request in before.pending} if before else set()
         arrived = [request.id for request in state.pending if request.id not in known]
         card_showing = self.active is self.requests.list and self.selection.detail.review
-        self._mark_fresh([*state.changed, *arrived] if before else [])
+        self._fresh.mark([*state.changed, *arrived] if before else [])
         if not before or not state.same_queue(before):
             self.requests.show(state)
         if not before or len(before.pending) != len(state.pending):
@@ -200,19 +200,6 @@ class MainScreen(Screen[None]):
         self.app.set_keymap(keys)
         if unknown := sorted(keys.keys() - BY_NAME.keys()):
             self.lanes.complain(t("unknown_keys", names=", ".join(unknown)))
-
-    def _mark_fresh(self, keys: list[Hashable]) -> None:
-        if keys and not self._fresh:
-            self.set_timer(_FRESH_SECONDS, self._fade)
-        self._fresh.update(dict.fromkeys(keys, time.monotonic() + _FRESH_SECONDS))
-
-    def _fade(self) -> None:
-        for key in [key for key, end in self._fresh.items() if end <= time.monotonic() + 0.1]:
-            del self._fresh[key]
-        if self._fresh:
-            self.set_timer(_FRESH_SECONDS / 4, self._fade)
-        for rows in self.lists.values():
-            rows.refresh()
 
     # Selection and focus
 
