@@ -225,6 +225,15 @@ def test_fine_lasts_until_either_changes(auto, memory, person):
         person.settle(shown, Remedy.KEEP_FIRST)
 
 
+def test_a_line_is_not_dropped_from_above_its_own_sub_items(auto, memory):
+    dshmem("add", "--section", "Rules", "--", "- Always:\n- Never on Fridays:\n  - deploy")
+    dshmem("add", "--scope", "user-global", "Never on Fridays")
+    (finding,) = findings(memory)
+    keep_entry = Remedy.KEEP_SECOND if finding.parts[0].kind == "core" else Remedy.KEEP_FIRST
+    with fails(Code.INVALID_INPUT, "Edit the section"):
+        memory.as_person().settle(finding, keep_entry)
+
+
 def test_a_full_layer_shows_sizes_and_what_would_be_freed(auto, memory):
     configure(memory, "writePolicy: auto\nbudgets: {user: {workspace: 60}}")
     for text in ("Logs are kept for 30 days", "Logs are kept for 365 days", "Likes tea"):

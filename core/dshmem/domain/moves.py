@@ -16,7 +16,7 @@ from dshmem.domain.steps import (
     Step,
 )
 from dshmem.domain.text import one_line
-from dshmem.errors import conflict
+from dshmem.errors import conflict, invalid
 
 _TITLE_CHARS = 60
 _BULLET = re.compile(r"^\s*(?:[-*+]|\d+\.) +")
@@ -91,8 +91,14 @@ def with_line(section: Item, line: str, text: str) -> Edit:
     if text and bullet and not _BULLET.match(text):
         text = bullet[0] + text
     at = len(lines) - 1 - lines[::-1].index(line)
+    if not text and lines[at + 1 :] and _indent(lines[at + 1]) > _indent(line):
+        raise invalid("error.has_lines_under_it", section=section.title)
     lines[at : at + 1] = [text] if text else []
     return edit(section, section.title, "\n".join(lines), section.tags)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip()) if line.strip() else 0
 
 
 def whereabouts(item: Item, sees: Callable[[Place], bool]) -> Destination | None:

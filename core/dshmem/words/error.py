@@ -323,4 +323,8 @@ WORDS: Words = {
         "Row {seq} changed a section, the settings or several items. Name the section or item to forget.",
         "第 {seq} 行改动的是分节、设置或多个项目。请指明要抹除的分节或项目。",
     ),
+    "has_lines_under_it": (
+        "The lines under that one would end up under another. Edit the section \"{section}\" instead.",
+        "这一行下面的几行会因此挂到别的行下。请直接编辑“{section}”一节。",
+    ),
 }
