@@ -3,6 +3,8 @@
 import pytest
 
 from dshmem import Memory
+from dshmem.domain.kinds import Scope
+from dshmem.domain.moves import move
 from dshmem.exchange.local_paths import without_local_paths
 from dshmem.system.projects import locate
 from tests.support.helpers import Agent, dshmem, fails
@@ -35,6 +37,8 @@ def bring_in(teammate, file):
 def test_it_holds_nothing_of_the_person_or_the_machine(auto, memory, shared, project, tmp_path):
     auto.core("User", "PRIVATE page")
     auto.add("PRIVATE preference")
+    moved = memory.item(auto.add("PRIVATE habit, archived by hand").data["id"])
+    memory.as_person().apply(move([moved], Scope.PROJECT, auto.actor.place))
     auto.add("PRIVATE everywhere", track="agent", scope="user-global")
     auto.add("PRIVATE laptop", track="agent", tags=["this-machine"])
     auto.note("PRIVATE note", scope="user-global")

@@ -22,11 +22,13 @@ def test_an_import_that_updates_it_keeps_it(laptop, remote, tmp_path):
     def bring_in(text):
         file.write_text(text, encoding="utf-8")
         dshmem("--home", laptop.home, "import", file.parent, "--format", "markdown-folder")
-        (note,) = laptop.memory.notes()
-        return note.id
+        return [note.id for note in laptop.memory.notes()]
 
-    dshmem("--home", laptop.home, "local", bring_in("Use the office gateway"))
-    assert laptop.text(bring_in("Use the second gateway")) == "Use the second gateway"
+    dshmem("--home", laptop.home, "local", *bring_in("Use the office gateway"))
+    (note,) = bring_in("Use the second gateway")
+    assert laptop.text(note) == "Use the second gateway"
+    dshmem("--home", laptop.home, "edit", note, "--text", "Use my own gateway")
+    assert len(bring_in("Use the third gateway")) == 2
     laptop.sync()
     assert "gateway" not in ever_pushed(remote)
 

@@ -21,12 +21,20 @@ from dshmem.errors import conflict, invalid
 _TITLE_CHARS = 60
 _BULLET = re.compile(r"^\s*(?:[-*+]|\d+\.) +")
 
+ABOUT_ME = "about-me"
+
 # A layer, or the archive in one of its scopes.
 Destination = Layer | Scope
 
 
 def title_for(text: str) -> str:
     return one_line(text.strip().partition("\n")[0].lstrip("#-* ") or text, _TITLE_CHARS)
+
+
+def tags_as_note(layer: Layer | None, tags: Sequence[str]) -> tuple[str, ...]:
+    """Notes have no track, and a project's are shared unless this tag says whom they are about."""
+    is_about_me = layer is Layer.USER_PROJECT and ABOUT_ME not in tags
+    return (*tags, ABOUT_ME) if is_about_me else tuple(tags)
 
 
 def added_to(
@@ -51,7 +59,10 @@ def move(items: Sequence[Item], destination: Destination, here: Place) -> Intent
         else:
             if item.kind is not Kind.NOTES:
                 steps += remove([item])
-            steps.append(added_to(destination, here, item.text, item.title, item.tags))
+            tags = (
+                tags_as_note(item.layer, item.tags) if isinstance(destination, Scope) else item.tags
+            )
+            steps.append(added_to(destination, here, item.text, item.title, tags))
     pinning = items[0].kind is Kind.NOTES and isinstance(destination, Layer)
     return Intent(Action.PIN if pinning else Action.MOVE, tuple(steps))
 

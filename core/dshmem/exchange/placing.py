@@ -9,11 +9,13 @@ from dshmem.domain.files import ENTRIES
 from dshmem.domain.items import Item
 from dshmem.domain.kinds import Layer
 from dshmem.domain.limits import checked_text
+from dshmem.domain.moves import tags_as_note
 from dshmem.domain.place import Place
 from dshmem.domain.records import Entry
+from dshmem.domain.syncing import tags_after
 from dshmem.domain.text import line_feeds, one_line, trim
 from dshmem.exchange.archived import ProjectNotes
-from dshmem.exchange.earlier import EarlierImports, make_up
+from dshmem.exchange.earlier import EarlierCopy, EarlierImports, make_up
 from dshmem.exchange.exporting import page_sections
 from dshmem.exchange.fragments import texts_for_model
 from dshmem.exchange.incoming import (
@@ -78,7 +80,7 @@ class Placer:
         if any(copy.is_current for copy in earlier):
             return PlannedItem(Fate.KNOWN, note)
         if any(copy.edited for copy in earlier):
-            return self._archive(Fate.DIFFERS, note)
+            return self._beside(earlier, note)
         notes.expect(note.text)
         return PlannedItem(Fate.UPDATE if earlier else Fate.ADD, note, [c.item for c in earlier])
 
@@ -93,7 +95,7 @@ class Placer:
         if any(copy.is_current for copy in earlier):
             return PlannedItem(Fate.KNOWN, entry)
         if same_id or any(copy.edited for copy in earlier):
-            return self._archive(Fate.DIFFERS, _as_note(entry))
+            return self._beside(earlier, _as_note(entry))
         replaces = [copy.item for copy in earlier]
         if entry.section and (
             fragments := self._earlier.fragments_of(entry.section, view.stored, notes)
@@ -122,6 +124,11 @@ class Placer:
             view.known.add(bare_lines(entry.text))
             view.used += len(entry.text)
         return PlannedItem(Fate.UPDATE if replaces else Fate.ADD, entry, replaces)
+
+    def _beside(self, earlier: Sequence[EarlierCopy], note: IncomingNote) -> PlannedItem:
+        """An edited copy is kept. If that stays on this machine, so does the new one."""
+        tags = tags_after((tag for copy in earlier for tag in copy.item.tags), note.tags)
+        return self._archive(Fate.DIFFERS, replace(note, tags=tags))
 
     def _archive(
         self, fate: Fate, note: IncomingNote, replaces: Sequence[Item] = ()
@@ -190,7 +197,7 @@ def _as_note(entry: IncomingEntry) -> IncomingNote:
         entry.place,
         _title(entry),
         entry.text,
-        entry.tags,
+        tags_as_note(entry.layer, entry.tags),
         entry.source,
         created=entry.created,
         updated=entry.updated,

@@ -14,6 +14,7 @@ from dshmem.domain.frontmatter import Document
 from dshmem.domain.import_formats import Format
 from dshmem.domain.items import Item, of_entry
 from dshmem.domain.kinds import Layer
+from dshmem.domain.moves import ABOUT_ME
 from dshmem.domain.place import Place
 from dshmem.domain.screening import masked, masked_item
 from dshmem.domain.syncing import stays_here
@@ -63,10 +64,8 @@ def write(store: Store, place: Place) -> str:
 
 def _is_shared(item: Item, source: str) -> bool:
     """A note that tidying has archived may have been an entry of "About me"."""
-    is_private = (
-        stays_here(item.tags) or ARCHIVED in item.tags or is_about_the_user(source, item.tags)
-    )
-    return item.place != Place() and not is_private
+    is_personal = {ABOUT_ME, ARCHIVED} & set(item.tags) or is_about_the_user(source, item.tags)
+    return item.place != Place() and not (is_personal or stays_here(item.tags))
 
 
 def first_source(original: Item) -> str:
