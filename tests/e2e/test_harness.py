@@ -3,13 +3,13 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
 
 from dshmem.domain.audit import AuditFilter
 from dshmem.hosts.dsh.relay import PACKAGED, relay_file
 from dshmem.system.projects import locate
 from tests.support.helpers import BIN, Agent, configure, dshmem, git, until
+from tests.support.processes import bridges
 from tests.support.scripted_dsh import Call, ScriptedDsh
 
 TOOLS = {
@@ -59,13 +59,6 @@ def approvals(turn):
         (e["type"], e["data"])
         for e in turn.events
         if e["type"] in ("approval/asked", "approval/decided")
-    ]
-
-
-def bridges():
-    children = psutil.Process().children(recursive=True)
-    return [
-        p for p in children if p.status() != "zombie" and "dshmem.hosts.dsh.bridge" in p.cmdline()
     ]
 
 

@@ -3,10 +3,10 @@
 import json
 import signal
 
-import psutil
 import pytest
 
 from tests.support.helpers import configure, dshmem, dshmem_json, until, write_note
+from tests.support.processes import bridges
 from tests.support.scripted_dsh import Call
 
 MESSAGE = "把 3.1 版本部署到生产环境"
@@ -64,8 +64,7 @@ def test_a_bridge_that_hangs_holds_no_turn_up(start_dsh, auto):
     auto.add("Uses pnpm")
     dsh = start_dsh()
     first = dsh.turn()
-    children = psutil.Process().children(recursive=True)
-    (bridge,) = (child for child in children if "dshmem.hosts.dsh.bridge" in child.cmdline())
+    (bridge,) = bridges()
     bridge.send_signal(signal.SIGSTOP)
     try:
         turn = dsh.turn(Call("glob", {"pattern": "*"}), session_id=first.session_id)

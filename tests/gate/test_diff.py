@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dshmem.domain.diff import diff
+from dshmem.domain import diff
 
 lines = st.lists(st.sampled_from("abcdefghijklmnop"), max_size=24)
 

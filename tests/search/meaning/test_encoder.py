@@ -12,6 +12,7 @@ import pytest
 from dshmem.search.meaning.arrays import EMBEDDING
 from dshmem.search.meaning.encoder import Encoder
 from tests.support.helpers import until
+from tests.support.processes import descendants
 
 
 @pytest.fixture
@@ -21,8 +22,7 @@ def encoder(model):
 
 
 def workers(parent=None):
-    children = psutil.Process(parent).children(recursive=True)
-    return [child for child in children if is_alive(child) and "worker" in str(child.cmdline())]
+    return descendants("worker", parent)
 
 
 def is_alive(process):
