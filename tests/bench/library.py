@@ -151,6 +151,6 @@ def features(bench):
         with Memory(folder) as empty:
             report(
                 "import that backup",
-                timed(lambda: empty.apply_import(empty.read_import(backup, place))),
+                timed(lambda: empty.as_person().apply_import(empty.read_import(backup, place))),
             )
             report("undo that import", timed(empty.undo))

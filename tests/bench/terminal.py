@@ -71,7 +71,10 @@ def typing(bench):
     with Memory(bench.home) as memory:
         typed = {query[:end] for query in bench.queries(25) for end in range(1, len(query) + 1)}
         found = {text: memory.search(text, 1, meaning=False) for text in typed}
-        expected = {text: (f" {r.total} of ", r.hits[0].title[:6]) for text, r in found.items()}
+        expected = {
+            text: (f" {results.total} of ", *(hit.title[:6] for hit in results.hits))
+            for text, results in found.items()
+        }
     with stock("typing") as tui:
         tui.expect(f" {bench.size} ")
         theirs = _keys(tui, bench, expected)
