@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dshmem.domain.audit import AuditKind, AuditRow
 from dshmem.domain.items import Item
 from dshmem.domain.records import Entry
-from dshmem.domain.request import Request
+from dshmem.domain.request import Request, Similar
 from dshmem.errors import Json
 
 
@@ -28,6 +28,7 @@ class Outcome(NamedTuple):
     existing: Sequence[Item] = ()  # what is stored already, where nothing had to change
     withdrawn: Sequence[Request] = ()
     passed: int = 0  # later actions that an undo stepped past, as they cannot be taken back
+    similar: Sequence[Similar] | None = None  # where the gate has compared it already
 
     @classmethod
     def logged(cls, row: AuditRow) -> "Outcome":

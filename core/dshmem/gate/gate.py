@@ -12,7 +12,7 @@ from dshmem.domain.files import CONFIG, Change
 from dshmem.domain.intent import Intent
 from dshmem.domain.outcome import Outcome, Progress, Status
 from dshmem.domain.relation import Rejection, Relation
-from dshmem.domain.request import Request, Revision
+from dshmem.domain.request import Request, Revision, Similar
 from dshmem.domain.screening import flags_of
 from dshmem.domain.settings import Policy
 from dshmem.domain.steps import Addition, AppendToSection
@@ -169,7 +169,9 @@ class Gate:
         rejection = None if typed_by_person else self.rejections.of(plan.intent, actor)
         if rejection and rejection.is_exact and not is_pending:
             self._refuse_once(rejection, plan)
-        if policy is Policy.ASK or flags or is_pending or rejection or self._repeats(plan):
+        is_held = bool(policy is Policy.ASK or flags or is_pending or rejection)
+        similar = None if is_held else self._like_the_addition(plan)
+        if is_held or any(other.relation is Relation.SAME for other in similar or ()):
             (request,) = admit(queue, [request_for(plan, flags)])
             queue.put(request)
             return Outcome(Status.QUEUED, request=request)
@@ -178,7 +180,8 @@ class Gate:
             if typed_by_person
             else replace(plan.row(Verdict.AUTO), unreviewed=True)
         )
-        return self.commit(row, plan.changes, found_by=marks.of_call(actor))
+        outcome = self.commit(row, plan.changes, found_by=marks.of_call(actor))
+        return outcome._replace(similar=similar)
 
     def _refuse_once(self, rejection: Rejection, plan: Plan) -> None:
         """A session is told why the person said no. If it insists, the person decides again."""
@@ -196,13 +199,12 @@ class Gate:
             why=rejection.why(self.store.say),
         )
 
-    def _repeats(self, plan: Plan) -> bool:
-        """Whether it only adds, in other words, something that is stored."""
+    def _like_the_addition(self, plan: Plan) -> list[Similar] | None:
+        """None unless a model only adds something, which may pile up."""
         steps = plan.intent.steps
         if plan.actor.source == Source.COMMAND or len(steps) > 1:
-            return False
+            return None
         # Adding an exact twin with more tags changes the stored one, and piles nothing up.
         is_new = isinstance(steps[0], AppendToSection) or not plan.effects[-1].before
         said = of_intent(plan.intent) if isinstance(steps[0], Addition) and is_new else []
-        similar = self.likeness.of_statements(said, plan.actor.place)
-        return any(other.relation is Relation.SAME for other in similar)
+        return self.likeness.of_statements(said, plan.actor.place) if said else None

@@ -1,5 +1,7 @@
 """Tells a model what its write repeats or corrects, so that it can replace that instead."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from dshmem.domain.actor import Actor
@@ -36,9 +38,13 @@ class Overlaps:
         (found,) = self._gate.likeness.of_requests([request], own, wait=False)
         return _telling(found.similar)
 
-    def of_saved(self, row: AuditRow, effects: list[Effect], actor: Actor) -> list[Similar]:
+    def of_saved(
+        self, row: AuditRow, effects: list[Effect], actor: Actor, known: Sequence[Similar] | None
+    ) -> list[Similar]:
         if row.action is Action.IMPORT:
             return []
+        if known is not None:
+            return _telling(known)
         said = [statement for effect in effects[-_EFFECTS_READ:] for statement in _added(effect)]
         notes = [effect.item.id for effect in effects if effect.item.kind is Kind.NOTES]
         return _telling(self._gate.likeness.of_statements(said, actor.place, notes))
@@ -59,7 +65,7 @@ class Overlaps:
         return lines
 
 
-def _telling(similar: list[Similar]) -> list[Similar]:
+def _telling(similar: Sequence[Similar]) -> list[Similar]:
     return [other for other in similar if other.relation is not Relation.NEAR]
 
 

@@ -11,7 +11,7 @@ from dshmem.domain.kinds import Kind
 from dshmem.domain.limits import checked_choice
 from dshmem.domain.outcome import Outcome, Result, Status
 from dshmem.domain.records import Entry
-from dshmem.domain.request import Request
+from dshmem.domain.request import Request, Similar
 from dshmem.domain.sessions import History
 from dshmem.domain.steps import added_item
 from dshmem.domain.tool_arguments import checked_arguments
@@ -79,7 +79,7 @@ class Tools:
             return self._queued(request, actor)
         if row is None:
             return self._unchanged(outcome.existing, actor)
-        return self._saved(row, actor)
+        return self._saved(row, actor, outcome.similar)
 
     def _queued(self, request: Request, actor: Actor) -> Result:
         held = [self._say(f"common.flag_{flag}") for flag in request.flags]
@@ -105,7 +105,7 @@ class Tools:
         lines = [f"- {self._named(item, item.where(self._say))}" for item in existing[:_LISTED]]
         return Result(Status.UNCHANGED, "\n".join([self._say("model.unchanged"), *lines]), data)
 
-    def _saved(self, row: AuditRow, actor: Actor) -> Result:
+    def _saved(self, row: AuditRow, actor: Actor, similar: Sequence[Similar] | None) -> Result:
         changes, edited = self._store.audit.changes(row.seq), row.outcome == Verdict.EDITED
         effects = list(effects_of(changes[-_LISTED:]))
         lines = [self._say("model.saved_edited" if edited else "model.saved")]
@@ -118,7 +118,7 @@ class Tools:
         lines += [
             self._say("model.usage", target=u.target, used=u.used, limit=u.limit) for u in usages
         ]
-        lines += self._overlaps.lines(self._overlaps.of_saved(row, effects, actor), actor)
+        lines += self._overlaps.lines(self._overlaps.of_saved(row, effects, actor, similar), actor)
         data = {
             "seq": row.seq,
             "id": row.item,
