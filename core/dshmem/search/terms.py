@@ -1,7 +1,6 @@
 """From what was typed to the substrings that are looked for."""
 
 import re
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from dshmem.domain.limits import MAX_QUERY_CHARS
 from dshmem.domain.text import fold
 from dshmem.errors import invalid
+from dshmem.search.stemming import stem
 
 MAX_TERMS = 128
 
@@ -31,7 +31,6 @@ _FUNCTION_WORDS = frozenset(
     )
 )
 _SHORT_TERM = 4  # letters
-_stemmers = threading.local()
 
 
 class Reach(Enum):
@@ -118,13 +117,9 @@ def _stem_prefix(word: str) -> str:
     """Matching is by substring, so `libraries` must become `librar`, not `librari`."""
     if len(word) < 4 or not (word.isascii() and word.isalpha()):
         return word
-    if not hasattr(_stemmers, "english"):
-        import Stemmer
-
-        _stemmers.english = Stemmer.Stemmer("english")
-    stem: str = _stemmers.english.stemWord(word)
+    prefix = stem(word)
     if word.endswith(("ies", "ied")):
-        stem = stem.removesuffix("i")
-    while not word.startswith(stem):
-        stem = stem[:-1]
-    return stem if len(stem) >= 3 and stem not in _FUNCTION_WORDS else word
+        prefix = prefix.removesuffix("i")
+    while not word.startswith(prefix):
+        prefix = prefix[:-1]
+    return prefix if len(prefix) >= 3 and prefix not in _FUNCTION_WORDS else word

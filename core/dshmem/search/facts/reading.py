@@ -12,8 +12,8 @@ from dshmem.search.facts.vocabulary import (
     Role,
     Sense,
     senses,
-    stem,
 )
+from dshmem.search.stemming import stem
 
 _HAN = "\u3400-\u9fff"
 _LETTER = rf"[^\W_{_HAN}]"

@@ -1,15 +1,14 @@
 """What a word stands for, whichever language it is in. `vocabulary.txt` says how it is laid out."""
 
-import threading
 from enum import Enum, auto
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from dshmem.search.stemming import stem
+
 LONGEST_CHINESE = 4  # characters
 LONGEST_ENGLISH = 3  # words
-
-_stemmers = threading.local()
 
 
 class Role(Enum):
@@ -23,16 +22,6 @@ class Sense(NamedTuple):
     role: Role = Role.CONTENT
     choice: str = ""  # shared by the ideas that take each other's place
     is_product: bool = False
-
-
-@lru_cache(8192)
-def stem(word: str) -> str:
-    if not hasattr(_stemmers, "english"):
-        import Stemmer
-
-        _stemmers.english = Stemmer.Stemmer("english")
-    stemmed: str = _stemmers.english.stemWord(word)
-    return stemmed
 
 
 @cache
