@@ -7,6 +7,7 @@ understood as well, and are written only where the literal form would read back 
 import json
 import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from dshmem.domain.text import trim, truth
@@ -34,16 +35,18 @@ class Document:
     def __init__(self, text: str) -> None:
         self.text = text
         self._lines: list[str] = []
-        self._fields: dict[str, _Field] = {}
         self._start = self._end = self._body_at = 0
         opening = _OPENING.match(text)
         closing = opening and _CLOSING.search(text, opening.end())
         if opening and closing:
             lines = text[opening.end() : closing.start()].split("\n")[:-1]
-            fields = _fields(lines)
-            if fields is not None:
-                self._lines, self._fields = lines, fields
+            if _are_fields(lines):
+                self._lines = lines
                 self._start, self._end, self._body_at = opening.end(), *closing.span()
+
+    @cached_property
+    def _fields(self) -> dict[str, _Field]:
+        return _fields(self._lines)
 
     @property
     def body(self) -> str:
@@ -98,8 +101,15 @@ class Document:
         return self.text[: self._start] + head + fence + rest
 
 
-def _fields(lines: list[str]) -> dict[str, _Field] | None:
-    """None when the lines are prose between two rules."""
+def _are_fields(lines: list[str]) -> bool:
+    """Or else they are prose between two rules."""
+    for line in lines:
+        if line.strip() and not line.lstrip().startswith("#"):
+            return bool(_FIELD.match(line))
+    return not any(lines)
+
+
+def _fields(lines: list[str]) -> dict[str, _Field]:
     fields: dict[str, _Field] = {}
     last, margin = None, 0
     for number, line in enumerate(lines):
@@ -115,9 +125,7 @@ def _fields(lines: list[str]) -> dict[str, _Field] | None:
         elif found:
             margin = len(found[1])
             last = fields[found[2].strip().lower()] = _Field(number, found[3].strip(), [])
-        elif not fields:
-            return None
-    return fields if fields or not any(lines) else None
+    return fields
 
 
 def _unquote(value: str) -> str:
