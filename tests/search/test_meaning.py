@@ -9,6 +9,7 @@ import pytest
 from dshmem import Memory
 from dshmem.domain.recall import Certainty, Ground
 from dshmem.memory import ModelState
+from dshmem.search.facts.statements import of_text
 from dshmem.search.meaning.dismissals import likeness
 from dshmem.search.meaning.model import Model
 from dshmem.system.projects import locate
@@ -173,12 +174,16 @@ def test_a_broken_model_leaves_words_and_doctor_says_so(embedded):
 
 
 def test_forget_erases_vectors_without_the_model(embedded, home):
-    catalog = embedded._parts.retrieval.catalog
-    gone, kept = (catalog.read(f"notes/{name}.md").key for name in ("backup", "money"))
-    assert gone in vector_bytes(home)
+    dshmem("add", "--scope", "user-global", "用户喜欢简短的回答")
+    embedded.embed()
+    keys = {listing.id: listing.key for listing in embedded._parts.retrieval.catalog.listings()}
+    gone = [keys["notes/backup.md"], of_text("用户喜欢简短的回答").vector_key]
+    assert all(key in vector_bytes(home) for key in gone)
     configure(embedded, "search: {model: none}")
-    dshmem("forget", "backup", "--yes")
-    assert (gone in vector_bytes(home), kept in vector_bytes(home)) == (False, True)
+    for name in ("backup", embedded.entries()[0].id):
+        dshmem("forget", name, "--yes")
+    assert not any(key in vector_bytes(home) for key in gone)
+    assert keys["notes/money.md"] in vector_bytes(home)
 
 
 def test_without_a_model_nothing_heavy_is_imported(memory, notes):

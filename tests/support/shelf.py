@@ -2,6 +2,7 @@
 
 from dshmem.search.meaning.encoder import Encoder
 from dshmem.search.meaning.index import MeaningIndex
+from dshmem.search.meaning.passages import passages
 
 
 class Shelf:
@@ -17,8 +18,12 @@ class Shelf:
     def listings(self):
         return self._listings
 
-    def read(self, name):
-        return self.documents.get(name)
+    def unlisted(self):
+        return []
+
+    def passages(self, listing):
+        document = self.documents.get(listing.id)
+        return passages(document) if document and document.key == listing.key else []
 
     def filled(self):
         self.index.fill()

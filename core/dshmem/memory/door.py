@@ -375,7 +375,9 @@ class Memory(Access):
     def cards(self, requests: Sequence[Request]) -> list[Card]:
         """Each as it would apply now, with what is most like it. This waits for the model."""
         if requests:
+            self._parts.retrieval.meaning.warm()  # the model loads while the files are checked
             self._store.refresh_notes()
+            self._parts.retrieval.meaning.prepare()
         return cards(self._parts.gate, requests, wait=True)
 
     @fresh

@@ -13,7 +13,6 @@ from dshmem.domain.page import PAGE
 from dshmem.domain.place import Place
 from dshmem.search.index import Index, IndexRow
 from dshmem.search.meaning.documents import Document, Listing, content_key
-from dshmem.store.formats.notes import body_of
 from dshmem.store.ledger.note_table import folded_fields, project_in
 from dshmem.store.store import Store
 from dshmem.system.identity import is_visible
@@ -71,6 +70,20 @@ def _kind_at(home: Hashable) -> HitKind:
     return HitKind.ENTRY if home else HitKind.SECTION
 
 
+def read_short_items(store: Store) -> dict[str, ShortItem]:
+    contents = store.contents
+    sections = filter(_says_something, of_page(contents.page()))
+    items = [ShortItem(item, _NEWEST - at, _NEWEST) for at, item in enumerate(sections)]
+    items += [ShortItem(of_entry(e), e.created, e.updated) for e in contents.entries()]
+    return {key_of(short.item): short for short in items}
+
+
+def note_listings(store: Store, paths: Sequence[str] | None = None) -> Iterator[Listing]:
+    for note in store.copies.notes.fingerprints(paths):
+        key = content_key(note.title, note.tags, note.hints, note.text_digest)
+        yield Listing(note.path, key, note.updated)
+
+
 class Catalog:
     """Hold `guard` from `catch_up` until done with `index`, `short_items` and the columns."""
 
@@ -91,7 +104,7 @@ class Catalog:
             if kind is Kind.NOTES:
                 self._replace(path, self._store.copies.notes.folded(path))
         if {Kind.CORE, Kind.ENTRY}.intersection(kinds.values()):
-            before, self.short_items = self.short_items, self._read_short_items()
+            before, self.short_items = self.short_items, read_short_items(self._store)
             for key in before.keys() | self.short_items.keys():
                 if (short := self.short_items.get(key)) != before.get(key):
                     self._replace(key, [short.row] if short else [])
@@ -103,7 +116,7 @@ class Catalog:
 
     def rebuild(self) -> None:
         self.index, self._listed, self._listings = Index(), {}, None  # frees the old one first
-        self.short_items = self._read_short_items()
+        self.short_items = read_short_items(self._store)
         rows = [short.row for short in self.short_items.values()]
         self.index = Index(rows + self._store.copies.notes.all_folded())
 
@@ -123,15 +136,6 @@ class Catalog:
 
         return self.index.column(sees)
 
-    def _read_short_items(self) -> dict[str, ShortItem]:
-        contents = self._store.contents
-        sections = filter(_says_something, of_page(contents.page()))
-        items = [ShortItem(item, _NEWEST - at, _NEWEST) for at, item in enumerate(sections)]
-        items += [ShortItem(of_entry(e), e.created, e.updated) for e in contents.entries()]
-        return {key_of(short.item): short for short in items}
-
-    # What search by meaning reads
-
     def listings(self) -> Sequence[Listing]:
         """In the order of the index, and the same object until something changes."""
         with self.guard:
@@ -141,28 +145,10 @@ class Catalog:
                 unlisted = [key for key in keys if key not in listed]
                 for start in range(0, len(unlisted), _LISTED_AT_ONCE):
                     paths = unlisted[start : start + _LISTED_AT_ONCE]
-                    for listing in self._note_listings(paths):
+                    for listing in note_listings(self._store, paths):
                         listed[listing.id] = listing
                 for key in self.short_items.keys() & unlisted:
                     listed[key] = self.short_items[key].document.listing
                 # A note that went a moment ago keeps its place until the next catching up.
                 self._listings = tuple(listed.get(key) or Listing(key, b"", 0) for key in keys)
             return self._listings
-
-    def _note_listings(self, paths: Sequence[str] | None) -> Iterator[Listing]:
-        for note in self._store.copies.notes.fingerprints(paths):
-            key = content_key(note.title, note.tags, note.hints, note.text_digest)
-            yield Listing(note.path, key, note.updated)
-
-    def stored_keys(self) -> set[bytes]:
-        """Straight from the ledger, so it needs no guard."""
-        short = [item.document.key for item in self._read_short_items().values()]
-        return {*short, *(listing.key for listing in self._note_listings(None))}
-
-    def read(self, key: str) -> Document | None:
-        for info, data in self._store.copies.notes.with_data([key]):
-            text = body_of(info, data)
-            return Document(key, info.title, text, info.tags, info.hints, info.updated)
-        with self.guard:
-            self.catch_up()
-            return self.short_items[key].document if key in self.short_items else None

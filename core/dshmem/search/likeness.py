@@ -133,8 +133,8 @@ def _matches(
 ) -> Iterator[Match]:
     for at, new in enumerate(said):
         vector = None if vectors is None else vectors[at]
-        for place, comparison in pool.like(new, vector, lambda p: allowed(pool.statements[p])):
-            yield Match(new, pool.statements[place], comparison)
+        for alike in pool.like(new, vector, lambda place: allowed(pool.statements[place])):
+            yield Match(new, pool.statements[alike.place], alike.comparison)
 
 
 def _closeness(match: Match) -> tuple[int, float]:

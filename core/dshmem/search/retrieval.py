@@ -6,6 +6,7 @@ from dshmem.domain.place import Place
 from dshmem.domain.recall import Recollection
 from dshmem.domain.text import fold
 from dshmem.search.catalog import Catalog, HitKind
+from dshmem.search.corpus import Corpus
 from dshmem.search.meaning.service import Meaning
 from dshmem.search.ranking import Order
 from dshmem.search.results import Results, Scene
@@ -17,7 +18,7 @@ class Retrieval:
     def __init__(self, store: Store) -> None:
         self._store = store
         self.catalog = Catalog(store)
-        self.meaning = Meaning(store, self.catalog)
+        self.meaning = Meaning(store, Corpus(store, self.catalog))
 
     def search(
         self,

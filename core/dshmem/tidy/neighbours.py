@@ -6,8 +6,7 @@ import numpy as np
 
 from dshmem.search.meaning.arrays import Floats
 from dshmem.search.meaning.index import MeaningIndex
-from dshmem.search.meaning.model import DIMENSIONS
-from dshmem.tidy.note_digest import Neighbour, NoteDigest
+from dshmem.tidy.digest import Digest, Neighbour
 from dshmem.tidy.projects import EVERYWHERE, Projects
 from dshmem.tidy.stock import Shelved
 
@@ -22,16 +21,12 @@ class NoteVectors:
         self,
         index: MeaningIndex,
         notes: Mapping[str, Shelved],
-        digest: NoteDigest,
+        digest: Digest,
         projects: Projects,
     ) -> None:
-        keys = {path: note.content_key for path, note in notes.items()}
-        openings = index.openings(list(keys.values()))
-        held = [path for path, key in keys.items() if key in openings]
-        self.paths = sorted(held, key=digest.uncompared.__contains__)
-        self._digest = digest
-        vectors = [openings[keys[path]] for path in self.paths]
-        self._vectors = np.array(vectors, np.float32).reshape(-1, DIMENSIONS)
+        paths = sorted(notes, key=digest.uncompared.__contains__)
+        places, self._vectors = index.openings([notes[path].content_key for path in paths])
+        self.paths, self._digest = [paths[place] for place in places], digest
         self._projects = np.array([projects.number(notes[path].part.place) for path in self.paths])
 
     def compare_what_is_new(self) -> None:

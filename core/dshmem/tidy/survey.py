@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 from dshmem.domain.findings import Finding, FindingKind, FullLayer, Part, TidyReport
 from dshmem.domain.kinds import Kind
 from dshmem.domain.place import Place
-from dshmem.errors import DshmemError
 from dshmem.gate.acceptance import accepted_keys
 from dshmem.gate.budgets import layer_usage, page_usage
 from dshmem.search.facts.vectors import StatementVectors
@@ -16,12 +16,14 @@ from dshmem.search.meaning.model import ModelState
 from dshmem.search.meaning.service import Meaning
 from dshmem.store.store import Store
 from dshmem.tidy.citations import citations_in
+from dshmem.tidy.comparing import Comparing
 from dshmem.tidy.dead_paths import Citing, DeadPaths
+from dshmem.tidy.digest import Digest, KeptDigest
 from dshmem.tidy.neglect import orphaned, unused
-from dshmem.tidy.note_digest import KeptDigest, NoteDigest
 from dshmem.tidy.pairs import Pairs
 from dshmem.tidy.projects import Projects
 from dshmem.tidy.stock import Shelf, Short, short_parts
+from dshmem.tidy.verdicts import Judge
 
 
 class _Paired(NamedTuple):
@@ -39,13 +41,10 @@ class Survey:
 
     def report(self, here: Place, *, patience: float = 0) -> TidyReport:
         """It waits for the model, and spends up to `patience` seconds on notes not embedded yet."""
-        if patience and (index := self._meaning.index_at_hand(wait=True)):
-            with suppress(DshmemError, OSError):  # words serve
-                index.fill(seconds=patience)
         with self._guard:
-            return self._report(here)
+            return self._report(here, patience)
 
-    def _report(self, here: Place) -> TidyReport:
+    def _report(self, here: Place, patience: float) -> TidyReport:
         store, kept = self._store, KeptDigest(self._store, self._shelf)
         revision = kept.revision
         kept.catch_up()
@@ -58,8 +57,9 @@ class Survey:
 
         basis = (revision, accepted, self._meaning.model.state)
         if self._paired is None or self._paired.basis != basis:
-            self._paired = _Paired(basis, *self._pairs(shorts, kept.digest, projects, is_accepted))
-        kept.keep()
+            paired = self._pairs(shorts, kept.digest, projects, is_accepted, patience)
+            self._paired = _Paired(basis, *paired)
+            kept.keep()
         findings, by_meaning = list(self._paired.findings), self._paired.by_meaning
         if not by_meaning and self._meaning.model.state is ModelState.READY:
             self._paired = None  # more vectors are on their way
@@ -72,9 +72,10 @@ class Survey:
         findings += unused(store, note_parts)
         findings = [finding for finding in findings if not is_accepted(finding)]
         order = list(FindingKind)
+        is_here = cache(partial(projects.meet, here))
         findings.sort(
             key=lambda finding: (
-                not all(projects.meet(part.place, here) for part in finding.parts[:2]),
+                not all(is_here(part.place) for part in finding.parts[:2]),
                 order.index(finding.kind),
             )
         )
@@ -83,31 +84,32 @@ class Survey:
     def _pairs(
         self,
         shorts: Sequence[Short],
-        digest: NoteDigest,
+        digest: Digest,
         projects: Projects,
         is_accepted: Callable[[Finding], bool],
+        patience: float,
     ) -> tuple[list[Finding], bool]:
         """Also tells whether all of it was by meaning."""
-        notes, pairs = self._shelf.notes(), Pairs(self._shelf, projects, is_accepted)
-        vectors = self._vectors.of([short.statement for short in shorts], wait=True)
-        found = list(pairs.among(shorts, vectors))
-        index = self._meaning.index_at_hand(wait=True)
-        if index:
-            from dshmem.tidy.neighbours import NoteVectors
-
-            near = NoteVectors(index, notes, digest, projects)
-            near.compare_what_is_new()
-            if vectors is not None:
-                numbers = [projects.number(short.part.place) for short in shorts]
-                found += pairs.with_notes(shorts, near.nearest_to(vectors, numbers))
-        unread = [path for path in notes if not index or path in digest.uncompared]
-        found += pairs.of_notes(digest.neighbours if index else {})
-        found += pairs.by_words(shorts, unread)
+        comparing = Comparing(digest, self._shelf, shorts, projects)
+        has_model = self._meaning.model.state is ModelState.READY
+        if not has_model:
+            comparing.shorts_by_words()
+        elif digest.embedded_revision != digest.revision:
+            comparing.by_meaning(self._meaning, self._vectors, patience)
+        unread = [p for p in self._shelf.notes() if not has_model or p in digest.uncompared]
+        with_unread = comparing.notes_by_words(unread)
+        judge = Judge(digest.verdicts)
+        pairs = Pairs(self._shelf, projects, judge, is_accepted)
         first_of_each: dict[str, Finding] = {}
-        for finding in found:
+        for finding in chain(
+            pairs.among(shorts, digest.partners),
+            pairs.with_notes(shorts, digest.nearest_notes),
+            pairs.of_notes(digest.neighbours if has_model else {}),
+            pairs.among(with_unread, digest.partners_of_unread),
+        ):
             first_of_each.setdefault(finding.key, finding)
-        by_meaning = bool(index) and not unread and (vectors is not None or not shorts)
-        return list(first_of_each.values()), by_meaning
+        digest.verdicts = judge.verdicts
+        return list(first_of_each.values()), digest.embedded_revision == digest.revision
 
     def _full_layers(
         self, shorts: Sequence[Short], findings: Sequence[Finding], here: Place

@@ -17,6 +17,7 @@ _COMMON = 200  # an idea that more statements have says nothing about any of the
 class Alike(NamedTuple):
     place: int  # in the pool
     comparison: Comparison
+    cosine: float | None
 
 
 class Pool:
@@ -43,7 +44,7 @@ class Pool:
         for place in dict.fromkeys(places):
             cosine = cosines[place] if cosines else None
             if comparison := compare(statement, self.statements[place], cosine):
-                yield Alike(place, comparison)
+                yield Alike(place, comparison, cosine)
 
     def _by_words(self, statement: Statement, allowed: Callable[[int], bool]) -> list[int]:
         ideas = statement.fact.weights

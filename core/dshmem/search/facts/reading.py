@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from dshmem.domain.text import fold
 from dshmem.search.facts.vocabulary import (
-    LONGEST_CHINESE,
-    LONGEST_ENGLISH,
     Role,
     Sense,
+    longest_from,
     senses,
 )
 from dshmem.search.stemming import stem
@@ -108,30 +107,29 @@ def _terms(pieces: Sequence[re.Match[str]]) -> Iterator[Term]:
         elif sense:
             yield Term(sense, piece.start(), pieces[at + length - 1].end(), sense.is_product)
         else:
-            yield _unlisted(piece, words[at], is_first=at == 0)
+            sense, is_exact = _unlisted(piece[0], piece.lastgroup, is_first=at == 0)
+            yield Term(sense, piece.start(), piece.end(), is_exact)
         at += max(numerals, length, 1)
 
 
-def _with_whole_words(terms: Sequence[Term], text: str) -> tuple[Term, ...]:
+def _with_whole_words(terms: list[Term], text: str) -> tuple[Term, ...]:
     """A listed character beside an unlisted one is most likely half of some other word."""
-    unlisted = {
-        t.start for t in terms if t.sense == Sense(text[t.start]) and t.sense.idea >= "\u3400"
+    lone = {
+        at: term
+        for at, term in enumerate(terms)
+        if term.end - term.start == 1 and text[term.start] >= "\u3400"
     }
-    mended = []
-    for term in terms:
-        written = text[term.start : term.end]
-        is_lone = len(written) == 1 and not written.isascii() and not term.is_exact
-        if is_lone and term.sense.role is Role.CONTENT and {term.start - 1, term.end} & unlisted:
-            mended.append(term._replace(sense=Sense(written)))
-        else:
-            mended.append(term)
-    return tuple(mended)
+    unlisted = {term.start for term in lone.values() if term.sense == Sense(text[term.start])}
+    for at, (sense, start, end, is_exact) in lone.items():
+        is_listed_word = start not in unlisted and sense.role is Role.CONTENT and not is_exact
+        if is_listed_word and (start - 1 in unlisted or end in unlisted):
+            terms[at] = Term(Sense(text[start]), start, end)
+    return tuple(terms)
 
 
 def _longest_known(words: Sequence[str], at: int, *, is_chinese: bool) -> tuple[int, Sense | None]:
-    known = senses()
-    joiner, longest = ("", LONGEST_CHINESE) if is_chinese else (" ", LONGEST_ENGLISH)
-    for length in range(min(longest, len(words) - at), 0, -1):
+    known, joiner = senses(), "" if is_chinese else " "
+    for length in range(min(longest_from().get(words[at], 0), len(words) - at), 0, -1):
         if sense := known.get(joiner.join(words[at : at + length])):
             return length, sense
     return 0, None
@@ -154,16 +152,18 @@ def _chinese_number(numerals: Sequence[str]) -> int:
     return total + digits
 
 
-def _unlisted(piece: re.Match[str], stemmed: str, *, is_first: bool) -> Term:
-    written, folded = piece[0], fold(piece[0])
-    if piece["negated"]:
-        return Term(senses()["not"], *piece.span())
-    if piece["number"] or folded in _ENGLISH_NUMBERS:
+@lru_cache(8192)
+def _unlisted(written: str, group: str | None, *, is_first: bool) -> tuple[Sense, bool]:
+    """Also tells whether it is exact. `group` is the one of `_PIECE` that it matched."""
+    folded = fold(written)
+    if group == "negated":
+        return senses()["not"], False
+    if group == "number" or folded in _ENGLISH_NUMBERS:
         number = str(_ENGLISH_NUMBERS.get(folded, folded))
-        return Term(Sense(number.replace(",", "").removesuffix(":00")), *piece.span(), True)
-    if piece["sign"]:
-        return Term(Sense(written), *piece.span(), True)
+        return Sense(number.replace(",", "").removesuffix(":00")), True
+    if group == "sign":
+        return Sense(written), True
     if not written.replace("-", "").isalpha():
-        return Term(Sense(folded), *piece.span(), True)
+        return Sense(folded), True
     is_name = any(map(str.isupper, written[1:] if is_first else written))
-    return Term(Sense(stemmed), *piece.span(), is_name)
+    return Sense(written if group == "han" else stem(folded)), is_name

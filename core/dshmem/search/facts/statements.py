@@ -17,7 +17,7 @@ from dshmem.domain.steps import (
     EditNote,
     EditSection,
 )
-from dshmem.domain.text import fold, one_line
+from dshmem.domain.text import digest, fold, one_line
 from dshmem.search.facts.reading import Fact, for_the_model, read_fact
 from dshmem.search.facts.relation import (
     NEAR_STRENGTH,
@@ -26,6 +26,8 @@ from dshmem.search.facts.relation import (
     strength,
     title_bonus,
 )
+from dshmem.search.facts.vocabulary import edition
+from dshmem.search.meaning.documents import content_key
 from dshmem.search.meaning.passages import PASSAGE_BYTES, Span, clipped, spans
 from dshmem.store.contents import Contents
 
@@ -53,6 +55,11 @@ class Statement(NamedTuple):
     def wording(self) -> str:
         """What the model reads. A note is read as the index has read the stored ones."""
         return self.shown if self.title else for_the_model(self.text)
+
+    @property
+    def vector_key(self) -> bytes:
+        """Of its wording, which takes too long to work out for every statement of a store."""
+        return content_key(self.title, (), f"\0fact {edition()}", digest(self.text))
 
 
 class Comparison(NamedTuple):

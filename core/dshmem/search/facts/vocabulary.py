@@ -2,13 +2,11 @@
 
 from enum import Enum, auto
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
+from dshmem.domain.text import digest
 from dshmem.search.stemming import stem
-
-LONGEST_CHINESE = 4  # characters
-LONGEST_ENGLISH = 3  # words
 
 
 class Role(Enum):
@@ -24,11 +22,21 @@ class Sense(NamedTuple):
     is_product: bool = False
 
 
+def _source() -> str:
+    return Path(__file__).with_name("vocabulary.txt").read_text(encoding="utf-8")
+
+
+@cache
+def edition() -> str:
+    """What was worked out with another is out of date."""
+    return digest(_source())
+
+
 @cache
 def senses() -> dict[str, Sense]:
     """By Chinese word, or by English stems with spaces between."""
     known: dict[str, Sense] = {}
-    for line in (files(__package__) / "vocabulary.txt").read_text(encoding="utf-8").splitlines():
+    for line in _source().splitlines():
         if not line or line.startswith("#"):
             continue
         role = {"-": Role.FILLER, "!": Role.NEGATION}.get(line[0], Role.CONTENT)
@@ -41,6 +49,16 @@ def senses() -> dict[str, Sense]:
                 idea = key if role is Role.FILLER and not choice else spellings[0]
                 known.setdefault(key, Sense(idea, role, choice, is_product))
     return known
+
+
+@cache
+def longest_from() -> dict[str, int]:
+    """By a stem or a Chinese character: how many the longest spelling that starts with it has."""
+    longest: dict[str, int] = {}
+    for spelling in senses():
+        pieces = spelling.split() if spelling.isascii() else list(spelling)
+        longest[pieces[0]] = max(len(pieces), longest.get(pieces[0], 0))
+    return longest
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from dshmem.domain.text import digest
 
@@ -38,13 +38,3 @@ class Document(NamedTuple):
     @property
     def listing(self) -> Listing:
         return Listing(self.id, self.key, self.updated)
-
-
-class Documents(Protocol):
-    """Both are called on any thread."""
-
-    def listings(self) -> Sequence[Listing]:
-        """Every document, in the order that scores come in; the same object until one changes."""
-
-    def read(self, name: str, /) -> Document | None:
-        """As it is stored now."""

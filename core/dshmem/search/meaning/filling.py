@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from filelock import Timeout
@@ -17,9 +17,9 @@ from filelock import Timeout
 from dshmem.domain.outcome import Progress
 from dshmem.search.meaning import ordinary
 from dshmem.search.meaning.arrays import EMBEDDING, Records, dot_rows
-from dshmem.search.meaning.documents import Documents, Listing
+from dshmem.search.meaning.documents import Listing
 from dshmem.search.meaning.encoder import Encoder
-from dshmem.search.meaning.passages import Passage, passages
+from dshmem.search.meaning.passages import Passage
 from dshmem.search.meaning.table import Table, TableReader
 from dshmem.search.meaning.vector_file import RECORD, VectorFile
 
@@ -27,6 +27,19 @@ _BATCH = 32  # passages; a kill loses no more, and a new note waits for no more
 _TURN_SECONDS = 0.2  # between looks at whether another process is still at it
 _SAMPLE_SECONDS = 10  # for loading the model and embedding the sample, on a busy machine
 _STALE_ROWS = 500  # fewer are not worth a rewrite
+
+
+class Documents(Protocol):
+    """All are called on any thread."""
+
+    def listings(self) -> Sequence[Listing]:
+        """Every document, in the order that scores come in; the same object until one changes."""
+
+    def unlisted(self) -> Sequence[Listing]:
+        """Texts that no search finds, but whose vectors are kept too."""
+
+    def passages(self, listing: Listing, /) -> list[Passage]:
+        """No passage at all, if it has changed or gone since it was listed."""
 
 
 class _Piece(NamedTuple):
@@ -48,12 +61,13 @@ class Filler:
         self.stopped = threading.Event()
 
     def missing(self, table: Table) -> list[Listing]:
-        wanted = {
-            item.key: item for item in self._documents.listings() if item.key not in table.whole
-        }
+        wanted = {item.key: item for item in self._all_listings() if item.key not in table.whole}
         newest_first = sorted(wanted.values(), key=attrgetter("updated"), reverse=True)
         sample = ordinary.sample().listing
         return newest_first if sample.key in table.whole else [sample, *newest_first]
+
+    def _all_listings(self) -> list[Listing]:
+        return [*self._documents.listings(), *self._documents.unlisted()]
 
     def fill(self, progress: Progress, seconds: float | None) -> None:
         """Returns when nothing that can be read is missing, or after about that many seconds.
@@ -89,12 +103,10 @@ class Filler:
 
     def _missing_pieces(self, table: Table) -> Iterator[_Piece]:
         for listing in self.missing(table):
-            if listing.key == ordinary.sample().key:
-                found = ordinary.sample_passages()
-            elif (document := self._documents.read(listing.id)) and document.key == listing.key:
-                found = passages(document)
-            else:
-                continue  # changed or gone since it was listed
+            is_sample = listing.key == ordinary.sample().key
+            found = ordinary.sample_passages() if is_sample else self._documents.passages(listing)
+            if not found:
+                continue
             made = min(len(table.rows_of(listing.key)), len(found) - 1)
             for at in range(made, len(found)):
                 yield _Piece(listing.key, found[at], at == len(found) - 1)
@@ -124,7 +136,7 @@ class Filler:
 
     def _drop_stale(self) -> None:
         table = self._tables.current()
-        live = {ordinary.sample().key, *(listing.key for listing in self._documents.listings())}
+        live = {ordinary.sample().key, *(listing.key for listing in self._all_listings())}
         stale = [slot for key, slot in table.slots.items() if key not in live]
         if table.passage_counts[stale].sum() > max(_STALE_ROWS, len(table.records) // 4):
             self._file.keep_only(live)

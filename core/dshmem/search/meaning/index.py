@@ -1,23 +1,30 @@
 """The meaning of a store's documents, kept in step with them. Safe to share between threads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from dshmem.domain.outcome import Progress
 from dshmem.search.meaning import ordinary
 from dshmem.search.meaning.arrays import EMBEDDING, Floats
-from dshmem.search.meaning.documents import Documents, Listing
+from dshmem.search.meaning.documents import Listing
 from dshmem.search.meaning.encoder import Encoder
-from dshmem.search.meaning.filling import Filler
+from dshmem.search.meaning.filling import Documents, Filler
 from dshmem.search.meaning.glossary import wordings
+from dshmem.search.meaning.model import DIMENSIONS
 from dshmem.search.meaning.nearness import Layout, Nearness
 from dshmem.search.meaning.passages import query_parts
 from dshmem.search.meaning.table import TableReader
 from dshmem.search.meaning.vector_file import VectorFile
 
 Answer = Callable[[], Nearness | None]
+
+
+class Openings(NamedTuple):
+    places: list[int]  # among the keys that were asked for
+    vectors: Floats  # a row for each
 
 
 class MeaningIndex:
@@ -71,15 +78,21 @@ class MeaningIndex:
         except OSError:
             return None
 
-    def openings(self, keys: Sequence[bytes]) -> dict[bytes, Floats]:
+    def openings(self, keys: Sequence[bytes]) -> Openings:
         """The vector of each document's first passage, for those that have one."""
         try:
             table = self._tables.current()
         except OSError:
-            return {}
-        held = [key for key in keys if key in table.whole]
-        rows = table.first_rows[[table.slots[key] for key in held]]
-        return dict(zip(held, table.vectors(rows), strict=True))
+            return Openings([], np.empty((0, DIMENSIONS), np.float32))
+        places = [place for place, key in enumerate(keys) if key in table.whole]
+        rows = table.first_rows[[table.slots[keys[place]] for place in places]]
+        return Openings(places, table.vectors(rows))
+
+    def has_all(self, keys: Iterable[bytes]) -> bool:
+        try:
+            return self._tables.current().whole.issuperset(keys)
+        except OSError:
+            return False
 
     def stop(self) -> None:
         """Makes a `fill` on another thread return after its batch."""

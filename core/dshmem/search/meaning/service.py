@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from dshmem.domain.outcome import Progress
 from dshmem.errors import Code, DshmemError
-from dshmem.search.catalog import Catalog
+from dshmem.search.corpus import Corpus
 from dshmem.search.meaning.model import MODEL_MEGABYTES, Model, ModelState
 from dshmem.store.store import Store
 from dshmem.system import disk
@@ -22,8 +22,8 @@ _LOOK_SECONDS = 5.0  # between looks for a model that another process may have f
 
 
 class Meaning:
-    def __init__(self, store: Store, catalog: Catalog) -> None:
-        self._store, self._catalog = store, catalog
+    def __init__(self, store: Store, corpus: Corpus) -> None:
+        self._store, self._corpus = store, corpus
         store.feed.subscribe(self)
         self._folder, self._offer = store.private / "vectors", store.private / "model-offered"
         self._guard = threading.RLock()
@@ -85,15 +85,12 @@ class Meaning:
 
         with self._guard:
             if self._index is None and encoder is self._encoder:
-                self._index = MeaningIndex(encoder, self._folder, self._catalog)
+                self._index = MeaningIndex(encoder, self._folder, self._corpus)
             return self._index
 
-    def index_at_hand(self, *, wait: bool) -> "MeaningIndex | None":
-        """Unless it may wait, only once the model has loaded. A process that stays then loads the
-        model for next time, and one that does not is spared that."""
-        if wait:
-            self.prepare()
-            return self.index()
+    def index_at_hand(self) -> "MeaningIndex | None":
+        """Only once the model has loaded. A process that stays loads it for next time, and one
+        that does not is spared that."""
         if self._background:
             self.warm()
         encoder = self._encoder
@@ -196,4 +193,4 @@ class Meaning:
         if disk.names_in(self._folder):
             from dshmem.search.meaning.filling import erase_all_but
 
-            erase_all_but(self._folder, self._catalog.stored_keys())
+            erase_all_but(self._folder, self._corpus.stored_keys())

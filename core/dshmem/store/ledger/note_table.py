@@ -134,13 +134,18 @@ class NoteTable:
         ]
 
     def fingerprints(self, paths: Sequence[str] | None = None) -> list[Fingerprint]:
-        sql = "SELECT path, updated, title, hints, digest, tags FROM notes"
-        if paths is None:
-            rows = self._ledger.rows(sql)
-        else:
-            clause = "WHERE path IN (SELECT value FROM json_each(?))"
-            rows = self._ledger.rows(f"{sql} {clause}", json.dumps(paths, ensure_ascii=False))
+        rows = self._columns_of(paths, "path, updated, title, hints, digest, tags")
         return [Fingerprint._make([*fields, _tags(tags)]) for *fields, tags in rows]
+
+    def text_digests(self, paths: Sequence[str] | None = None) -> dict[str, str]:
+        return dict(self._columns_of(paths, "path, digest"))
+
+    def _columns_of(self, paths: Sequence[str] | None, columns: str) -> list[Any]:
+        sql = f"SELECT {columns} FROM notes"
+        if paths is None:
+            return self._ledger.rows(sql)
+        clause = "WHERE path IN (SELECT value FROM json_each(?))"
+        return self._ledger.rows(f"{sql} {clause}", json.dumps(paths, ensure_ascii=False))
 
     def folded(self, path: str) -> list[Any]:
         return self._ledger.rows(f"SELECT {_FOLDED} FROM folded WHERE path = ?", path)
