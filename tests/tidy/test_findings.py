@@ -234,6 +234,16 @@ def test_a_line_is_not_dropped_from_above_its_own_sub_items(auto, memory):
         memory.as_person().settle(finding, keep_entry)
 
 
+def test_a_bullet_that_is_wrapped_is_one_fact(auto, memory, person):
+    wrapped = "- Logs of the billing service\n  are kept for 30 days"
+    dshmem("add", "--section", "Rules", "--", f"{wrapped}\n- Likes tea")
+    dshmem("add", "--scope", "user-global", "Logs of the billing service are kept for 90 days")
+    (finding,) = findings(memory)
+    assert finding.parts[0].text == wrapped
+    person.settle(finding, Remedy.KEEP_SECOND)
+    assert memory.item("Rules").text == "- Likes tea"
+
+
 def test_a_full_layer_shows_sizes_and_what_would_be_freed(auto, memory):
     configure(memory, "writePolicy: auto\nbudgets: {user: {workspace: 60}}")
     for text in ("Logs are kept for 30 days", "Logs are kept for 365 days", "Likes tea"):

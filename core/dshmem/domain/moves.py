@@ -93,9 +93,25 @@ def without_bullet(text: str) -> str:
     return text if "\n" in text else _BULLET.sub("", text)
 
 
+def lines_of(text: str) -> list[str]:
+    """A bullet that runs on over indented lines counts as one. Its sub-items do not."""
+    lines: list[str] = []
+    for line in text.split("\n"):
+        runs_on = _indent(line) and not _BULLET.match(line) and not is_fence(line)
+        if runs_on and lines and _BULLET.match(lines[-1]):
+            lines[-1] += f"\n{line}"
+        else:
+            lines.append(line)
+    return lines
+
+
+def is_fence(line: str) -> bool:
+    return line.lstrip().startswith(("```", "~~~"))
+
+
 def with_line(section: Item, line: str, text: str) -> Edit:
     """One line of a section, exchanged for a text under the same bullet, or dropped for none."""
-    lines = section.text.split("\n")
+    lines = lines_of(section.text)
     if line not in lines:
         raise conflict("error.changed_meanwhile")
     bullet = _BULLET.match(line)

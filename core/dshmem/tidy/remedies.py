@@ -71,7 +71,7 @@ def _stored(store: Store, part: Part) -> Item:
     else:
         items = of_page(contents.page())
     for item in items:
-        texts = item.text.split("\n") if part.kind is Kind.CORE else [item.text]
+        texts = moves.lines_of(item.text) if part.kind is Kind.CORE else [item.text]
         if item.id == part.id and part.version in map(digest, texts):
             return item
     raise conflict("error.changed_meanwhile")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dshmem.domain.intent import Intent
 from dshmem.domain.items import Item, of_entry, of_page
 from dshmem.domain.kinds import Kind
+from dshmem.domain.moves import is_fence, lines_of
 from dshmem.domain.place import Place
 from dshmem.domain.relation import Relation
 from dshmem.domain.steps import (
@@ -81,8 +82,8 @@ def of_passage(
 
 def of_lines(text: str, section: Item | None = None) -> Iterator[Statement]:
     is_code = False
-    for line in text.split("\n"):
-        if line.lstrip().startswith(("```", "~~~")):
+    for line in lines_of(text):
+        if is_fence(line):
             is_code = not is_code
         elif not is_code and any(map(str.isalnum, line)) and not line.startswith(("#", "<!--")):
             yield of_text(line, section)
