@@ -14,13 +14,14 @@ from dshmem import Memory
 from dshmem.domain.relation import Relation
 from dshmem.search.facts.statements import of_text
 
-FACTS = Path(__file__).parent / "sets" / "facts.yaml"
+SETS = Path(__file__).parent / "sets"
 VARIANTS = ["reworded", "translated", "changed", "changed, in the other language"]
 
 
 def fact_rows(held_out=True):
-    rows = yaml.safe_load(FACTS.read_bytes())
-    return [row for at, row in enumerate(rows) if at // 2 % 2 == held_out]
+    return yaml.safe_load(
+        (SETS / ("held_out_facts.yaml" if held_out else "facts.yaml")).read_bytes()
+    )
 
 
 def own_cases(rows):

@@ -1,5 +1,5 @@
 # Model-labelled. Each row is a fact, a rewording, a translation, a changed fact, and a changed
-# fact in the other language. Rows are unrelated to one another. Every second pair is held out.
+# fact in the other language. Rows are unrelated to one another. Thresholds are set on these.
 - [Reply in Chinese, The user wants answers written in Chinese, 用中文回复, Reply in English, 请用英文回答]
 - [用户喜欢简短的回答, 回答尽量简洁，不要啰嗦, The user likes short answers, 用户喜欢详细的回答, The user wants long and detailed answers]
 - [Background jobs use Temporal, We run async jobs on Temporal, 后台任务用 Temporal, Background jobs use Celery, 后台任务改用 Celery]
