@@ -42,7 +42,7 @@ def request_for(plan: Plan, flags: list[Flag]) -> Request:
 
 
 def pending_twin(queue: Queue, intent: Intent) -> Request | None:
-    candidates = queue.read_all(id_prefix(intent)).requests
+    candidates = queue.with_intent(id_prefix(intent))
     return next((other for other in candidates if other.intent.steps == intent.steps), None)
 
 

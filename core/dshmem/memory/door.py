@@ -216,8 +216,10 @@ class Memory(Access):
 
     @fresh
     def problems(self, *, wait: bool = True) -> list[Problem]:
+        """Without `wait`, those of notes and requests are as they were last seen."""
         if wait:
             self._store.refresh_notes()
+            self._store.queue.read_all()
         return self._store.problems()
 
     @fresh

@@ -1,6 +1,8 @@
 """What is behind the door, wired together once."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
@@ -24,11 +26,16 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
+class _Glance(threading.local):
+    is_open = False
+
+
 class Parts:
     def __init__(self, home: Path) -> None:
         self.store = store = Store(home)
         self.retrieval = Retrieval(store)
         self.gate = Gate(store, Likeness(store, self.retrieval))
+        self.glance = _Glance()
         self.sessions = Sessions(store)
         self.recall = Recall(store, self.retrieval)
         self.reads = Reads(store, self.retrieval)
@@ -65,9 +72,21 @@ class Access:
         """An error's code and cause, in the store's language."""
         return f"{error.code}: {self.say(error.key, **error.details)}"
 
+    @contextmanager
+    def at_one_glance(self) -> Iterator[None]:
+        """For many reads in a row on one thread: the files are checked once, not for each."""
+        glance, was_open = self._parts.glance, self._parts.glance.is_open
+        self._up_to_date(lambda: None)
+        glance.is_open = True
+        try:
+            yield
+        finally:
+            glance.is_open = was_open
+
     def _up_to_date(self, work: Callable[[], T]) -> T:
         def refreshed() -> T:
-            self._store.refresh()
+            if not self._parts.glance.is_open:
+                self._store.refresh()
             return work()
 
         return self._store.guarded(refreshed)

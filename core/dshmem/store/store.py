@@ -151,7 +151,9 @@ class Store:
         self.mirror.check_folder(NOTES, edits=edits)
 
     def problems(self) -> list[Problem]:
-        problems = self.copies.problems() + self.mirror.strays() + self.queue.read_all().problems
+        """The queue's are those that its last reading met."""
+        queue = self.queue.last_reading or self.queue.read_all()
+        problems = self.copies.problems() + self.mirror.strays() + queue.problems
         aside = str(self.private / str(self.ledger.get(SET_ASIDE)))
         if os.path.exists(aside):
             problems.append(Problem(aside, unreadable("error.ledger_set_aside", path=aside)))

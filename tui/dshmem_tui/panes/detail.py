@@ -77,10 +77,11 @@ class DetailPane(Pane):
         self._asked = _Asked(row, state)
 
         def read() -> Detail:
+            if row is None:
+                return Detail()
             try:
-                return (
-                    describe(self._memory, row.value, state, markdown=markdown) if row else Detail()
-                )
+                with self._memory.at_one_glance():
+                    return describe(self._memory, row.value, state, markdown=markdown)
             except DshmemError as error:
                 if error.code != Code.PROPOSAL_NOT_FOUND:  # decided elsewhere just now
                     raise

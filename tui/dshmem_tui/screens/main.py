@@ -130,7 +130,8 @@ class MainScreen(Screen[None]):
 
         def read() -> State | StoreMissingError:
             try:
-                return read_state(self.memory, place, after)
+                with self.memory.at_one_glance():
+                    return read_state(self.memory, place, after)
             except StoreMissingError as error:
                 return error
 

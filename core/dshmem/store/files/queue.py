@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
@@ -28,28 +29,27 @@ class _RequestFile(Struct):
     request: msgspec.Raw = msgspec.Raw(b"null")  # read only once the format is known
 
 
-class _Version(NamedTuple):
-    request_id: str
-    inode: int
-    written_at: int
-    size: int
-
-
 class QueueReading(NamedTuple):
     requests: list[Request]  # oldest first
     problems: list[Problem]
 
 
+def _ids_in(names: Iterable[str]) -> list[str]:
+    return [found[1] for found in map(_FILE.fullmatch, names) if found]
+
+
 class Queue:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._decoded: dict[_Version, Request] = {}
+        self.last_reading: QueueReading | None = None
+        self._base = f"{folder}/"
+        self._decoded: dict[tuple[str, tuple[int, ...]], Request] = {}
 
     def file(self, request_id: str) -> Path:
         return self.folder / f"{request_id}.json"
 
     def ids(self) -> list[str]:
-        return [found[1] for found in map(_FILE.fullmatch, disk.names_in(self.folder)) if found]
+        return _ids_in(disk.names_in(self.folder))
 
     def get(self, request_id: str) -> Request | None:
         file = self.file(request_id)
@@ -63,38 +63,50 @@ class Queue:
         except (msgspec.DecodeError, UnicodeDecodeError):
             raise unreadable("error.request_damaged", path=str(file)) from None
 
-    def read_all(self, prefix: str = "") -> QueueReading:
-        """At least those whose intent's digest has that prefix. A damaged one hides no other."""
-        names = set(disk.names_in(self.folder)) if prefix else set()
-        ids = [one for one in self.ids() if one.startswith(prefix) or one + _CARRIED in names]
-        decoded, problems = {}, []
-        for version in map(self._version, ids):
-            try:
-                if request := self._decoded.get(version) or self.get(version.request_id):
-                    decoded[version] = request
-            except DshmemError as error:
-                problems.append(Problem(str(self.file(version.request_id)), error))
-        if not prefix:
-            self._decoded = decoded  # a TUI reads a long queue several times for each key
-        return QueueReading(sorted(decoded.values(), key=attrgetter("created")), problems)
+    def read_all(self) -> QueueReading:
+        """A damaged one hides no other."""
+        self.last_reading = self._read(self.ids())
+        return self.last_reading
+
+    def with_intent(self, prefix: str) -> list[Request]:
+        """At least those whose intent's digest has that prefix."""
+        names = set(disk.names_in(self.folder))
+        ids = [one for one in _ids_in(names) if one.startswith(prefix) or one + _CARRIED in names]
+        return self._readable(ids)
 
     def latest(self, count: int) -> list[Request]:
-        """The last to be written, less any that is damaged. Only those are read."""
+        """The last to be written. Only those are read."""
         ids = self.ids()
         if len(ids) > count:
-            ids.sort(key=lambda request_id: self._version(request_id).written_at)
+            ids.sort(key=self._version)
+        return self._readable(ids[-count:])
+
+    def _read(self, ids: Iterable[str]) -> QueueReading:
+        earlier, decoded, problems = self._decoded, {}, []
+        for request_id in ids:
+            key = request_id, self._version(request_id)
+            try:
+                if request := earlier.get(key) or self.get(request_id):
+                    decoded[key] = request
+            except DshmemError as error:
+                problems.append(Problem(str(self.file(request_id)), error))
+        self._decoded = decoded  # a TUI reads a long queue for each key
+        return QueueReading(sorted(decoded.values(), key=attrgetter("created")), problems)
+
+    def _readable(self, ids: Iterable[str]) -> list[Request]:
         requests: list[Request] = []
-        for request_id in ids[-count:]:
+        for request_id in ids:
             with suppress(DshmemError):
                 requests += filter(None, [self.get(request_id)])
         return requests
 
-    def _version(self, request_id: str) -> _Version:
+    def _version(self, request_id: str) -> tuple[int, ...]:
+        """Begins with the time at which it was written."""
         try:
-            status = os.stat(f"{self.folder}/{request_id}.json")
+            status = os.stat(f"{self._base}{request_id}.json")
         except OSError:
-            return _Version(request_id, 0, 0, 0)
-        return _Version(request_id, status.st_ino, status.st_mtime_ns, status.st_size)
+            return ()
+        return status.st_mtime_ns, status.st_ino, status.st_size
 
     def put(self, request: Request) -> None:
         data = msgspec.json.encode({"format": FORMAT, "request": request})
