@@ -12,9 +12,10 @@ from dshmem.domain.diff import CharRange
 from dshmem.domain.flags import Flag
 from dshmem.domain.intent import Intent
 from dshmem.domain.items import Effect, Item
-from dshmem.domain.kinds import Kind, Layer, Target
+from dshmem.domain.kinds import Kind, Layer, Scope, Target
+from dshmem.domain.place import Place
 from dshmem.domain.relation import Rejection, Relation
-from dshmem.domain.steps import Tags, TextStep, Wording, reworded, wording_of
+from dshmem.domain.steps import AddEntry, AddNote, Tags, TextStep, Wording, reworded, wording_of
 from dshmem.domain.usage import Usage
 from dshmem.errors import DshmemError, Json, invalid
 from dshmem.words import Say
@@ -50,6 +51,16 @@ class Request(Struct, frozen=True, omit_defaults=True):
         """The step that holds the request's text, if there is just one."""
         steps = [s for s in self.intent.steps if isinstance(s, TextStep) and s.text is not None]
         return steps[0] if len(steps) == 1 else None
+
+    @property
+    def audience(self) -> Place:
+        """The project whose sessions it would reach, or no place for all of them."""
+        if isinstance(step := self.text_step, AddNote | AddEntry):
+            return step.place.project
+        is_for_all = (
+            self.layer.scope is Scope.EVERYWHERE if self.layer else self.kind is not Kind.NOTES
+        )
+        return Place() if is_for_all else self.actor.place.project
 
     @property
     def wording(self) -> Wording | None:

@@ -1,9 +1,10 @@
 """Finds a person's earlier rejection of what is asked for again.
 
-It reads the audit log and keeps nothing of its own, so undo and forget need not know of it.
+It reads the audit log and stores nothing of its own, so undo and forget need not know of it.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -11,15 +12,17 @@ from dshmem.domain.actor import Actor
 from dshmem.domain.audit import AuditKind, AuditRow, Rejected, Verdict
 from dshmem.domain.diff import Sign
 from dshmem.domain.intent import Intent
+from dshmem.domain.place import Place
 from dshmem.domain.relation import Rejection, Relation
 from dshmem.domain.request import Request
 from dshmem.domain.screening import MASK, masked_under
 from dshmem.domain.steps import TextStep, wording_of
 from dshmem.domain.text import fold, one_line
 from dshmem.search.facts.relation import corrects
-from dshmem.search.facts.statements import of_intent
-from dshmem.search.likeness import Likeness, concerns
+from dshmem.search.facts.statements import Statement, of_intent
+from dshmem.search.likeness import Likeness
 from dshmem.store import marks
+from dshmem.store.ledger.copies import Revision
 from dshmem.store.store import Store
 
 _REMEMBERED = 1000
@@ -37,59 +40,76 @@ def _texts(intent: Intent) -> list[str]:
     return [_plain(f"{wording.title or ''} {wording.text}") for wording in wordings if wording.text]
 
 
+class _Refused:
+    """A rejection's row, with what every later write is compared with."""
+
+    def __init__(self, row: AuditRow) -> None:
+        self.row, self.request = row, row.rejected_request
+        self.audience = self.request.audience if self.request else Place()
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return _texts(self.request.intent) if self.request else []
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return of_intent(self.request.intent) if self.request else []
+
+
 class Rejections:
     def __init__(self, store: Store, likeness: Likeness) -> None:
         self._store, self._likeness = store, likeness
+        self._read: dict[int, _Refused] = {}
+        self._read_at: Revision | None = None
 
     def of(self, intent: Intent, actor: Actor) -> Rejection | None:
         """The latest of this very text, or else the one that it is most like a rewording of."""
         return self._among(self._standing(), intent, actor, wait=False)
 
     def of_all(self, requests: Sequence[Request], *, wait: bool) -> list[Rejection | None]:
-        rows = self._standing() if requests else []
-        return [self._among(rows, one.intent, one.actor, wait=wait) for one in requests]
+        standing = self._standing() if requests else []
+        return [self._among(standing, one.intent, one.actor, wait=wait) for one in requests]
 
     def overruled_by(self, request: Request) -> list[str]:
         """Marks for the row that approves it, which end the rejections of the very same thing."""
         return [
-            marks.of_overruling(row.seq)
-            for row in self._standing()
-            if row.rejected_request and row.rejected_request.intent.steps == request.intent.steps
+            marks.of_overruling(one.row.seq)
+            for one in self._standing()
+            if one.request and one.request.intent.steps == request.intent.steps
         ]
 
-    def _standing(self) -> list[AuditRow]:
-        rows = self._store.audit.rejections(_REMEMBERED)
-        overruled = set(self._store.audit.standing(marks.OVERRULED)) if rows else set()
-        return [row for row in rows if marks.of_overruling(row.seq) not in overruled]
+    def _standing(self) -> list[_Refused]:
+        """A row is decoded once, unless a forget may have rewritten it."""
+        audit, revision = self._store.audit, self._store.copies.revision()
+        read = self._read if self._read_at and revision.continues(self._read_at) else {}
+        seqs = audit.rejections(_REMEMBERED)
+        if unread := [seq for seq in seqs if seq not in read]:
+            read = read | {row.seq: _Refused(row) for row in audit.numbered(unread)}
+        self._read = read = {seq: read[seq] for seq in seqs if seq in read}
+        self._read_at = revision
+        overruled = set(audit.standing(marks.OVERRULED)) if read else set()
+        return [one for seq, one in read.items() if marks.of_overruling(seq) not in overruled]
 
     def _among(
-        self, rows: Sequence[AuditRow], intent: Intent, actor: Actor, *, wait: bool
+        self, standing: Sequence[_Refused], intent: Intent, actor: Actor, *, wait: bool
     ) -> Rejection | None:
-        if not rows:
+        if not standing:
             return None
         sees, texts = self._store.contents.note_filter(actor.place), _texts(intent)
         comparable = []
-        for row in rows:
-            request = row.rejected_request
-            if request is None:
-                if row.workspace == actor.place.workspace and _is_same_secret(row, intent):
-                    return _rejection(row, is_exact=True)
-            elif concerns(request, sees):
-                if request.intent.steps == intent.steps or (
-                    texts and texts == _texts(request.intent)
-                ):
-                    return _rejection(row, is_exact=True)
-                comparable.append(row)
+        for one in standing:
+            if one.request is None:
+                if one.row.workspace == actor.place.workspace and _is_same_secret(one.row, intent):
+                    return _rejection(one.row, is_exact=True)
+            elif sees(one.audience):
+                if one.request.intent.steps == intent.steps or (texts and texts == one.texts):
+                    return _rejection(one.row, is_exact=True)
+                comparable.append(one)
         return self._reworded(intent, comparable[:_COMPARED_BY_MEANING], wait)
 
-    def _reworded(self, intent: Intent, rows: Sequence[AuditRow], wait: bool) -> Rejection | None:
+    def _reworded(self, intent: Intent, others: Sequence[_Refused], wait: bool) -> Rejection | None:
         """A correction of what was rejected is what the person asked for, and no rewording."""
-        refused = {
-            statement: row
-            for row in reversed(rows)
-            if row.rejected_request
-            for statement in of_intent(row.rejected_request.intent)
-        }
+        refused = {said: one.row for one in reversed(others) for said in one.statements}
         for match in self._likeness.among(of_intent(intent), list(refused), wait=wait):
             relation, strength = match.comparison
             if relation is Relation.SAME or (

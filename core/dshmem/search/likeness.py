@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from dshmem.domain.kinds import Kind, Scope
+from dshmem.domain.kinds import Kind
 from dshmem.domain.place import Place
 from dshmem.domain.relation import Relation
 from dshmem.domain.request import Request, Similar
-from dshmem.domain.steps import added_item, overwritten_id
+from dshmem.domain.steps import overwritten_id
 from dshmem.search.facts.notes import NoteFinder
 from dshmem.search.facts.pool import Pool
 from dshmem.search.facts.reading import read_fact
@@ -35,13 +35,14 @@ class Resemblance(NamedTuple):
     by_meaning: bool
 
 
-def concerns(request: Request, sees: Callable[[Place], bool]) -> bool:
-    """Whether what it asks for would reach a session whose project `sees` tells."""
-    if added := added_item(request.text_step):
-        return sees(added.place.project)
-    if request.layer:
-        return request.layer.scope is Scope.EVERYWHERE or sees(request.actor.place.project)
-    return request.kind is not Kind.NOTES or sees(request.actor.place.project)
+class _Asked(NamedTuple):
+    audience: Place
+    statements: list[Statement]
+
+    @classmethod
+    def by(cls, request: Request) -> "_Asked":
+        said = of_intent(request.intent)
+        return cls(request.audience, [one._replace(request_id=request.id) for one in said])
 
 
 class Likeness:
@@ -50,6 +51,7 @@ class Likeness:
     def __init__(self, store: Store, retrieval: Retrieval) -> None:
         self._store = store
         self.vectors = StatementVectors(store, retrieval.meaning)
+        self._asked: dict[str, _Asked] = {}  # by the id of a request, whose text never changes
         self._notes = NoteFinder(store, retrieval)
 
     def of_requests(
@@ -94,9 +96,13 @@ class Likeness:
     def _pool(self, place: Place, pending: Sequence[Request], wait: bool) -> Pool:
         contents = self._store.contents
         statements, sees = always_shown(contents, place), contents.note_filter(place)
-        for request in pending:
-            if concerns(request, sees):
-                statements += [s._replace(request_id=request.id) for s in of_intent(request.intent)]
+        known = self._asked
+        asked = {request.id: known.get(request.id) or _Asked.by(request) for request in pending}
+        if asked:
+            self._asked = asked
+        for audience, said in asked.values():
+            if sees(audience):
+                statements += said
         return Pool(statements, self.vectors.of(statements, wait=wait))
 
     def _like(

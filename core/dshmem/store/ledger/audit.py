@@ -152,13 +152,18 @@ class Audit:
         clause = "marks JOIN audit USING (seq) WHERE name = ? AND seq > ? ORDER BY seq"
         return self._select(clause, name, after)
 
-    def rejections(self, limit: int) -> list[AuditRow]:
+    def rejections(self, limit: int) -> list[int]:
         """Those that a person made and has not taken back or forgotten, newest first."""
-        clause = (
-            "audit WHERE kind = ? AND outcome = ? AND undone = 0 AND detail != ''"
+        sql = (
+            "SELECT seq FROM audit WHERE kind = ? AND outcome = ? AND undone = 0 AND detail != ''"
             " ORDER BY seq DESC LIMIT ?"
         )
-        return self._select(clause, AuditKind.REFUSED, Verdict.REJECTED, limit)
+        return [
+            seq for (seq,) in self._ledger.rows(sql, AuditKind.REFUSED, Verdict.REJECTED, limit)
+        ]
+
+    def numbered(self, seqs: Sequence[int]) -> list[AuditRow]:
+        return self._select("audit WHERE seq IN (SELECT value FROM json_each(?))", json.dumps(seqs))
 
     def standing(self, prefix: str) -> list[str]:
         """The marks that begin so, of rows that have not been undone."""
