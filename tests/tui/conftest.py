@@ -58,7 +58,9 @@ class Person:
         await self.press(pane)
         rows = self.main.active
         row = await self.until(
-            lambda: next((row for row in rows.rows.values() if phrase in words(row)), None)
+            lambda: next(
+                (row for row in rows.rows.values() if phrase in words(rows.dress(row))), None
+            )
         )
         rows.select(row.key)
         await self.until(lambda: self.main.detail.row and self.main.detail.row.key == row.key)

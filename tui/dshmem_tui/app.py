@@ -29,6 +29,7 @@ from dshmem_tui.widgets.painted import Ink
 
 _RECOUNT_SECONDS = 2.0
 _QUIET_SECONDS = 1.0  # what is only a suggestion waits until the start is over
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with Python's 700, each frame had several
 _THEMES = (
     Theme(
         "dshmem-dark",
@@ -87,6 +88,7 @@ class MemoryApp(App[None]):
     def _after_first_frame(self) -> None:
         if not gc.isenabled():
             gc.freeze()  # what exists by now lasts, and need never be looked over
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             gc.enable()
         self.lanes.start(self._follow_store())
 

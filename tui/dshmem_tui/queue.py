@@ -1,6 +1,6 @@
 """The order in which requests are listed, and how the list is narrowed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -62,6 +62,10 @@ class QueueFilter(NamedTuple):
     session: str | None = None
     target: Target | None = None
     text: str = ""
+
+    def narrowed(self, groups: Mapping[Group, Sequence[Request]]) -> dict[Group, list[Request]]:
+        admitted = {group: list(filter(self.admits_request, own)) for group, own in groups.items()}
+        return {group: own for group, own in admitted.items() if own}
 
     def admits_request(self, request: Request) -> bool:
         match self.only:

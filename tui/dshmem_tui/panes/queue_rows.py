@@ -1,7 +1,6 @@
 """The rows of the queue, in as much width as there is."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -14,7 +13,7 @@ from dshmem.domain.sessions import Occasion
 from dshmem.domain.text import one_line
 from dshmem_tui.language import age, t
 from dshmem_tui.log_lines import action_name
-from dshmem_tui.queue import Group, scope_of
+from dshmem_tui.queue import Group, group_of, scope_of
 from dshmem_tui.selection import PendingRequest, Subject, UnreviewedWrite
 from dshmem_tui.sessions import asker
 from dshmem_tui.widgets.painted import Ink, StyledText, in_cells
@@ -30,46 +29,69 @@ class Shape(NamedTuple):
         return 6 if self.narrow else 12
 
 
-def request_rows(
-    groups: Mapping[Group, Sequence[Request]], sessions: Mapping[str, Occasion], shape: Shape
-) -> Iterator[ListRow[Subject]]:
-    scopes = {scope: t(f"scope_{scope.name.lower()}{'_short' * shape.narrow}") for scope in Scope}
-    scope_width = max(map(cell_len, scopes.values()))
-    names = [project_name(group.workspace) for group in groups]
-    name_width = min(shape.name_width, max([1, *map(cell_len, names)]))
-    name_of = cache(action_name)
-    for project, (group, own) in zip(names, groups.items(), strict=True):
-        if shape.headed:
-            title = [
-                (f"{project} ", Ink.STRONG),
-                (asker(own[0].actor, sessions[group.session]), Ink.MUTED),
-            ]
-            yield ListRow(group, PendingRequest(own[0]), title, heading=True)
-        for at, request in enumerate(own):
-            scope = scope_of(request)
-            scope_name = scopes[scope] if scope else ""
-            ink = Ink.PLAIN if scope is Scope.EVERYWHERE else Ink.MUTED
-            lead: list[StyledText]
-            if shape.headed and not shape.narrow:  # one column then says both project and scope
-                where = scope_name if scope is Scope.EVERYWHERE else project
-                lead = [(in_cells(where, max(name_width, scope_width)) + " ", ink)]
-            else:
-                lead = [(in_cells(scope_name, scope_width) + " ", ink)]
-            if not shape.headed:
-                name = (f" {in_cells(project, name_width)} ", Ink.MUTED if at else Ink.STRONG)
-                lead = [(_bracket(at, len(own)), Ink.MUTED), name, *lead]
-            lead += [
-                ("! " if request.flags else "", Ink.WARN),
-                (f"{name_of(request.intent.action)} ", Ink.ACCENT),
-            ]
-            yield _request_row(request, lead, shape)
+class QueueRows:
+    """There may be a thousand, made anew for each key, so only those in view get their spans."""
+
+    def __init__(
+        self,
+        groups: Mapping[Group, Sequence[Request]],
+        sessions: Mapping[str, Occasion],
+        shape: Shape,
+    ) -> None:
+        self._groups, self._sessions, self._shape = groups, sessions, shape
+        self._scopes = {
+            one: t(f"scope_{one.name.lower()}{'_short' * shape.narrow}") for one in Scope
+        }
+        self._scope_width = max(map(cell_len, self._scopes.values()))
+        names = map(project_name, {group.workspace for group in groups})
+        self._name_width = min(shape.name_width, max([1, *map(cell_len, names)]))
+
+    def of_requests(self) -> Iterator[ListRow[Subject]]:
+        for group, own in self._groups.items():
+            if self._shape.headed:
+                yield ListRow(group, PendingRequest(own[0]), heading=True)
+            for request in own:
+                yield ListRow(request.id, PendingRequest(request))
+
+    def dressed(self, row: ListRow[Subject]) -> ListRow[Subject]:
+        match row:
+            case ListRow(value=PendingRequest(request), heading=True):
+                who = asker(request.actor, self._sessions[request.actor.session])
+                project = project_name(request.actor.place.workspace)
+                return row._replace(spans=[(f"{project} ", Ink.STRONG), (who, Ink.MUTED)])
+            case ListRow(value=PendingRequest(request)):
+                return _request_row(request, self._lead(request), self._shape)
+            case ListRow(value=UnreviewedWrite(write), heading=False):
+                return _unreviewed_row(write, self._shape)
+        return row
+
+    def _lead(self, request: Request) -> list[StyledText]:
+        shape, scope, group = self._shape, scope_of(request), group_of(request)
+        project, scope_name = project_name(group.workspace), self._scopes[scope] if scope else ""
+        ink = Ink.PLAIN if scope is Scope.EVERYWHERE else Ink.MUTED
+        lead: list[StyledText]
+        if shape.headed and not shape.narrow:  # one column then says both project and scope
+            where = scope_name if scope is Scope.EVERYWHERE else project
+            lead = [(in_cells(where, max(self._name_width, self._scope_width)) + " ", ink)]
+        else:
+            lead = [(in_cells(scope_name, self._scope_width) + " ", ink)]
+        if not shape.headed:
+            own = self._groups[group]
+            is_first, is_last = request is own[0], request is own[-1]
+            name = f" {in_cells(project, self._name_width)} ", Ink.STRONG if is_first else Ink.MUTED
+            lead = [(_bracket(is_first=is_first, is_last=is_last), Ink.MUTED), name, *lead]
+        return [
+            *lead,
+            ("! " if request.flags else "", Ink.WARN),
+            (f"{action_name(request.intent.action)} ", Ink.ACCENT),
+        ]
 
 
-def _bracket(at: int, count: int) -> str:
+def _bracket(*, is_first: bool, is_last: bool) -> str:
     """Joins the rows of one session."""
-    if count == 1:
-        return "╶"
-    return {0: "╭", count - 1: "╰"}.get(at, "│")
+    if is_first:
+        return "╶" if is_last else "╭"
+    return "╰" if is_last else "│"
 
 
 def _request_row(request: Request, lead: list[StyledText], shape: Shape) -> ListRow[Subject]:
@@ -87,14 +109,18 @@ def _request_row(request: Request, lead: list[StyledText], shape: Shape) -> List
     return ListRow(request.id, PendingRequest(request), spans, right)
 
 
-def unreviewed_rows(writes: Sequence[AuditRow], shape: Shape) -> Iterator[ListRow[Subject]]:
-    """All muted, as they ask for less than a request does."""
+def unreviewed_rows(writes: Sequence[AuditRow]) -> Iterator[ListRow[Subject]]:
     if writes:
         title = [(t("unreviewed_heading", count=len(writes)), Ink.MUTED)]
         yield ListRow("unreviewed", UnreviewedWrite(writes[0]), title, heading=True)
-    for row in writes:
-        project = "" if shape.narrow else project_name(row.workspace)
-        words = (project, action_name(row.action), one_line(row.text.lstrip("-* "), 150))
-        spans = [(" ".join(filter(None, words)), Ink.MUTED)]
-        right = [] if shape.narrow else [(f" {age(row.ts)}", Ink.MUTED)]
-        yield ListRow(row.seq, UnreviewedWrite(row), spans, right)
+    for write in writes:
+        yield ListRow(write.seq, UnreviewedWrite(write))
+
+
+def _unreviewed_row(write: AuditRow, shape: Shape) -> ListRow[Subject]:
+    """All muted, as it asks for less than a request does."""
+    project = "" if shape.narrow else project_name(write.workspace)
+    words = (project, action_name(write.action), one_line(write.text.lstrip("-* "), 150))
+    spans = [(" ".join(filter(None, words)), Ink.MUTED)]
+    right = [] if shape.narrow else [(f" {age(write.ts)}", Ink.MUTED)]
+    return ListRow(write.seq, UnreviewedWrite(write), spans, right)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 
 from dshmem_tui.language import t
 from dshmem_tui.panes.log import LogPane
-from dshmem_tui.panes.queue_rows import Shape, request_rows, unreviewed_rows
+from dshmem_tui.panes.queue_rows import QueueRows, Shape, unreviewed_rows
 from dshmem_tui.queue import Group, QueueFilter, group_of, grouped
 from dshmem_tui.selection import NoRequest, PaneName, PendingRequest, Subject, UnreviewedWrite
 from dshmem_tui.state import State
@@ -31,18 +31,23 @@ class RequestsPane(Pane):
     def show(self, state: State) -> None:
         self._state = state
         self._shape = self._fitting_shape()
-        self._order = list(grouped(state.pending, self._order))
-        requests = list(filter(self.filter.admits_request, state.pending))
-        writes = list(filter(self.filter.admits_write, state.unreviewed))
-        narrowed = self.filter != QueueFilter()
+        groups, writes = grouped(state.pending, self._order), state.unreviewed
+        self._order = list(groups)
+        if narrowed := self.filter != QueueFilter():
+            groups, writes = (
+                self.filter.narrowed(groups),
+                list(filter(self.filter.admits_write, writes)),
+            )
+        requests = sum(map(len, groups.values()))
         self.list.empty_text = t("no_request_match")
-        rows = list(request_rows(grouped(requests, self._order), state.sessions, self._shape))
+        queue_rows = QueueRows(groups, state.sessions, self._shape)
+        rows, self.list.dress = list(queue_rows.of_requests()), queue_rows.dressed
         if not requests and (writes or not narrowed):
             rows.append(ListRow("rest", NoRequest(), [(t("no_request_left"), Ink.MUTED)]))
-        rows += unreviewed_rows(writes, self._shape)
+        rows += unreviewed_rows(writes)
         count = f" ({len(state.pending)})" if state.pending else ""
         total = len(state.pending) + len(state.unreviewed)
-        shown = t("filtered", count=len(requests) + len(writes), total=total) if narrowed else ""
+        shown = t("filtered", count=requests + len(writes), total=total) if narrowed else ""
         self.entitle(f"3 {t('pane_requests')}{count}", shown)
         self.box.placeholder = t("queue_search_hint")
         self.list.set_rows(rows, at=self._resting_place(rows))

@@ -1,12 +1,12 @@
 """One line of labels, some of which can be clicked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from textual.events import Click
-from textual.strip import Strip
+from textual.geometry import Size
 
-from dshmem_tui.widgets.painted import Ink, Painted, StyledLine, width_of
+from dshmem_tui.widgets.painted import Ink, Line, Painted, StyledLine, width_of
 
 
 class Label(NamedTuple):
@@ -32,17 +32,16 @@ class Bar(Painted):
 
     def _fitting(self) -> list[tuple[int, Label]]:
         placed, end = list[tuple[int, Label]](), 0
+        room = self.size.width - width_of(self._last.spans)
         for label in self._labels:
             end += width_of(label.spans)
-            if label.action and placed and end > self.size.width - width_of(self._last.spans):
+            if label.action and placed and end > room:
                 break
             placed.append((end, label))
         return placed
 
-    def render_line(self, y: int) -> Strip:
-        return self.paint(
-            [s for _, label in self._fitting() for s in label.spans], self._last.spans
-        )
+    def lines(self, size: Size) -> Iterator[Line]:
+        yield Line([span for _, label in self._fitting() for span in label.spans], self._last.spans)
 
     async def on_click(self, event: Click) -> None:
         label = next((label for end, label in self._fitting() if event.x < end), None)

@@ -1,13 +1,17 @@
 """Styled spans, and the one place where they become cells on the screen."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum, auto
 from functools import cache, cached_property, lru_cache
+from itertools import chain, islice, repeat
+from typing import NamedTuple, Self
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
+from textual.cache import LRUCache
+from textual.geometry import Region, Size
 from textual.markup import parse_style
 from textual.strip import Strip
 from textual.widget import Widget
@@ -61,6 +65,14 @@ _parsed = cache(parse_style)
 StyledText = tuple[str, Ink]
 StyledLine = Sequence[StyledText]
 
+
+class Line(NamedTuple):
+    spans: StyledLine = ()
+    right: StyledLine = ()  # set flush right, if there is room for it
+    lit: bool = False
+
+
+_KEPT_LINES = 128
 _SLICE = 2000
 _ROOMY = 36  # in a narrower line, what is set flush right gives way sooner
 _WIDE = "\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
@@ -126,34 +138,85 @@ def wrapped(spans: StyledLine, width: int) -> Iterator[list[StyledText]]:
 
 
 class Painted(Widget):
+    """A line that was on show lately is the same Strip again, with all that Textual has cached."""
+
     ALLOW_SELECT = False
+    _lines_shown: list[Strip] | None = None
 
     @cached_property
     def _inks(self) -> dict[tuple[Ink, bool], Style]:
         return {}
 
+    @cached_property
+    def _strips(self) -> LRUCache[tuple[Line, int], Strip]:
+        return LRUCache(_KEPT_LINES)
+
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._inks.clear()
+        self._strips.clear()
+        self._lines_shown = None
+
+    def refresh(self, *regions: Region, **options: bool) -> Self:
+        self._lines_shown = None
+        return super().refresh(*regions, **options)
 
     @property
-    def line_width(self) -> int:
-        return self.size.width
+    def margin_width(self) -> int:
+        """Of what is left blank at the right."""
+        return 0
 
-    def paint(self, spans: StyledLine, right: StyledLine = (), *, lit: bool = False) -> Strip:
-        """One line of the widget's width. `right` is set flush right, if there is room for it."""
-        width = self.line_width
-        right = right if width_of(right) <= width // (2 if width >= _ROOMY else 4) else ()
-        room, segments = width - width_of(right), []
-        for text, style in spans:
+    def lines(self, size: Size) -> Iterable[Line]:
+        """From the top of the view. Any that are missing are blank."""
+        raise NotImplementedError
+
+    def render_line(self, y: int) -> Strip:
+        return self._painted_lines()[y]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual makes every line anew to add borders and padding, even where there are none."""
+        if any(self.styles.gutter):
+            return super().render_lines(crop)
+        strips, (_, background) = (
+            self._painted_lines()[crop.y : crop.bottom],
+            self.background_colors,
+        )
+        for line_filter in self.get_line_filters():
+            strips = [strip.apply_filter(line_filter, background) for strip in strips]
+        return [strip.crop(crop.x, crop.right) for strip in strips]
+
+    def _painted_lines(self) -> list[Strip]:
+        size, shown = self.size, self._lines_shown
+        if not (shown and (shown[0].cell_length, len(shown)) == size):
+            lines = islice(chain(self.lines(size), repeat(Line())), size.height)
+            margin = self.margin_width
+            shown = [self._strip(line, size.width, margin) for line in lines]
+            self._lines_shown = shown
+        return shown
+
+    def _strip(self, line: Line, width: int, margin: int) -> Strip:
+        key = Line(tuple(line.spans), tuple(line.right), line.lit), width
+        if key not in self._strips:
+            segments = [
+                *self._segments(line, max(0, width - margin)),
+                Segment(" " * min(width, margin), self._style(Ink.PLAIN, lit=False)),
+            ]
+            self._strips[key] = Strip(Segment.simplify(filter(None, segments)), width)
+        return self._strips[key]
+
+    def _segments(self, line: Line, width: int) -> Iterator[Segment]:
+        has_room = width_of(line.right) <= width // (2 if width >= _ROOMY else 4)
+        right = line.right if has_room else ()
+        room = width - width_of(right)
+        for text, ink in line.spans:
             shown = printable(text[: room * 4 + 1])
             if cell_len(shown) > room:
                 shown = set_cell_size(shown, max(room - 1, 0)) + "…" * bool(room)
             room -= cell_len(shown)
-            segments.append(Segment(shown, self._style(style, lit)))
-        segments.append(Segment(" " * room, self._style(Ink.PLAIN, lit)))
-        segments += [Segment(printable(text), self._style(style, lit)) for text, style in right]
-        return Strip(filter(None, segments), width).simplify()
+            yield Segment(shown, self._style(ink, line.lit))
+        yield Segment(" " * room, self._style(Ink.PLAIN, line.lit))
+        for text, ink in right:
+            yield Segment(printable(text), self._style(ink, line.lit))
 
     def _style(self, ink: Ink, lit: bool) -> Style:
         if (ink, lit) not in self._inks:

@@ -5,9 +5,9 @@ from itertools import islice
 from typing import ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
-from textual.strip import Strip
+from textual.geometry import Size
 
-from dshmem_tui.widgets.painted import Ink, StyledLine, width_of, wrapped
+from dshmem_tui.widgets.painted import Ink, Line, StyledLine, width_of, wrapped
 from dshmem_tui.widgets.scrolling import ScrollingLines
 
 _SPLIT_AT_ONCE = 200
@@ -81,9 +81,10 @@ class Reader(ScrollingLines):
         self._unwrapped = self._wrap()
 
     def _wrap(self) -> Iterator[StyledLine]:
+        width = max(0, self.size.width - self.margin_width)
         for paragraph in _one_by_one(self.paragraphs):
             self._paragraphs_left -= 1
-            yield from _lines_of(paragraph, self.line_width)
+            yield from _lines_of(paragraph, width)
 
     def _wrap_past(self, top: int) -> None:
         """Wraps a screenful from `top`, and a line more. Each paragraph beyond counts as a line."""
@@ -105,19 +106,14 @@ class Reader(ScrollingLines):
     def action_turn(self, pages: int) -> None:
         self.action_move(pages * max(1, self.size.height - 1))
 
-    def render_line(self, y: int) -> Strip:
+    def lines(self, size: Size) -> Iterator[Line]:
         top = self.scroll_offset.y
-        if y == 0:  # the first paint can come before the first resize
-            self._wrap_past(top)
-        if top + y >= len(self._lines):
-            return self.paint(())
-        arrow = ""
-        if y == self.size.height - 1 and top + y + 1 < len(self._lines):
-            arrow = "▼"
-        elif y == 0 and top:
-            arrow = "▲"
-        line = list(self._lines[top + y])
-        if line:
-            text, ink = line.pop()
-            line.append((text.rstrip(), ink))
-        return self.paint(line, [(arrow, Ink.WARN)])
+        self._wrap_past(top)  # the first paint can come before the first resize
+        for y, spans in enumerate(self._lines[top : top + size.height]):
+            arrow = ""
+            if y == size.height - 1 and top + y + 1 < len(self._lines):
+                arrow = "▼"
+            elif y == 0 and top:
+                arrow = "▲"
+            last = [(text.rstrip(), ink) for text, ink in spans[-1:]]
+            yield Line([*spans[:-1], *last], [(arrow, Ink.WARN)])

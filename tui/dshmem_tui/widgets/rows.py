@@ -1,13 +1,14 @@
 """A list that draws only the rows in view, and asks for those that it does not have yet."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from itertools import count
 from typing import Generic, NamedTuple, TypeVar
 
 from textual.events import Click
+from textual.geometry import Size
 from textual.message import Message
-from textual.strip import Strip
 
-from dshmem_tui.widgets.painted import Ink, StyledLine, wrapped
+from dshmem_tui.widgets.painted import Ink, Line, StyledLine, wrapped
 from dshmem_tui.widgets.scrolling import ScrollingLines
 
 T = TypeVar("T")
@@ -16,7 +17,7 @@ T = TypeVar("T")
 class ListRow(NamedTuple, Generic[T]):
     key: Hashable
     value: T
-    spans: StyledLine
+    spans: StyledLine = ()
     right: StyledLine = ()
     below: StyledLine = ()
     heading: bool = False  # of the rows after it; the cursor passes over it
@@ -38,6 +39,8 @@ class RowList(ScrollingLines, Generic[T]):
         # Called directly, as a message would put a frame between a list and its detail.
         self.moved: Callable[[RowList[T], bool], object] = lambda _list, _by_person: None
         self.fetch: Callable[[int], object] = lambda _start: None
+        # For a long list that changes often: gives a row its spans once it is in view.
+        self.dress: Callable[[ListRow[T]], ListRow[T]] = lambda row: row
         self._tall = tall
 
     @property
@@ -158,21 +161,25 @@ class RowList(ScrollingLines, Generic[T]):
             if event.chain > 1:
                 self.post_message(self.Chosen())
 
-    def render_line(self, y: int) -> Strip:
+    def lines(self, size: Size) -> Iterator[Line]:
         if not self.total:
-            lines = list(wrapped([(self.empty_text, Ink.MUTED)], max(4, self.size.width - 2)))
-            return self.paint([(" ", Ink.PLAIN), *lines[y]] if y < len(lines) else ())
-        at, second = self.top + y // self._row_height, y % self._row_height
-        row, selected = self.rows.get(at), at == self.cursor
-        if row is None:
-            return self.paint(())
+            for spans in wrapped([(self.empty_text, Ink.MUTED)], max(4, size.width - 2)):
+                yield Line([(" ", Ink.PLAIN), *spans])
+            return
+        is_tall = self._row_height > 1
+        for at in count(self.top):
+            row, selected = self.rows.get(at), at == self.cursor
+            row = row and self.dress(row)
+            yield self._first_line(row, selected=selected) if row else Line()
+            if is_tall:
+                below = [("  ", Ink.PLAIN), *row.below] if row else []
+                yield Line(below, lit=bool(row and selected and self.lit))
+
+    def _first_line(self, row: ListRow[T], *, selected: bool) -> Line:
         if row.heading:
-            return self.paint([(" ", Ink.PLAIN), *row.spans], row.right)
-        lit = selected and self.lit
-        if second:
-            return self.paint([("  ", Ink.PLAIN), *row.below], lit=lit)
+            return Line([(" ", Ink.PLAIN), *row.spans], row.right)
         mark = (self.mark_glyphs[row.key in self.marks], Ink.WARN)
         if mark[0] == " " and row.key in self.fresh:
             mark = ("•", Ink.GOOD)
         pointer = ("▸" if selected else " ", Ink.ACCENT if self.lit else Ink.MUTED)
-        return self.paint([pointer, mark, *row.spans], row.right, lit=lit)
+        return Line([pointer, mark, *row.spans], row.right, selected and self.lit)

@@ -28,8 +28,8 @@ class ScrollingLines(Painted, ScrollView, can_focus=True, inherit_bindings=False
     virtual_size = Reactive(Size(0, 0), layout=False)
 
     @property
-    def line_width(self) -> int:
-        return max(0, self.size.width - self.styles.scrollbar_size_vertical)
+    def margin_width(self) -> int:
+        return self.styles.scrollbar_size_vertical
 
     def set_line_count(self, count: int) -> None:
         if count != self.virtual_size.height:
