@@ -242,16 +242,17 @@ class Audit:
             net[path] = Change(path, net[path].before if path in net else before, after)
         return list(net.values())
 
-    def newest(self, wanted: AuditFilter) -> Iterator[AuditRow]:
+    def newest(self, wanted: AuditFilter, limit: int | None = None) -> Iterator[AuditRow]:
         """Newest first, a slice at a time, so that a long search never holds the connection."""
         tests, values = _conditions(wanted)
-        clause = f"audit WHERE seq <= ? AND seq > ? {tests} ORDER BY seq DESC LIMIT {_PAGE_ROWS}"
+        clause = f"audit WHERE seq <= ? AND seq > ? {tests} ORDER BY seq DESC LIMIT ?"
         top = self.last_seq()
-        while top > 0:
-            floor = top - _SCAN_ROWS if wanted.text else 0
-            rows = self._select(clause, top, floor, *values)
+        left = top if limit is None else limit
+        while top > 0 and left > 0:
+            floor, asked = top - _SCAN_ROWS if wanted.text else 0, min(left, _PAGE_ROWS)
+            rows = self._select(clause, top, floor, *values, asked)
             yield from rows
-            top = rows[-1].seq - 1 if len(rows) == _PAGE_ROWS else floor
+            top, left = rows[-1].seq - 1 if len(rows) == asked else floor, left - len(rows)
 
     def prune(self, days: int) -> None:
         cutoff = times.now() - days * times.DAY_MS

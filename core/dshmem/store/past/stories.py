@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice
 
 from dshmem.domain.audit import AuditFilter, AuditKind, AuditRow, AuditView
 from dshmem.domain.delivery import RecallCount
@@ -56,7 +55,7 @@ def _summary(store: Store, session: str, requests: Sequence[Request]) -> Session
         actor = waiting[-1].actor
         agent, workspace = actor.client or actor.source, actor.place.workspace
     else:
-        latest = next(store.audit.newest(AuditFilter(AuditView.ALL, session)))
+        latest = next(store.audit.newest(AuditFilter(AuditView.ALL, session), 1))
         agent, workspace = latest.source, latest.workspace
     return SessionSummary(
         session,
@@ -91,7 +90,7 @@ def find_session(store: Store, reference: str) -> str:
 
 
 def session_story(store: Store, session: str) -> SessionStory:
-    rows = list(islice(store.audit.newest(AuditFilter(AuditView.ALL, session)), _ROWS_TOLD))[::-1]
+    rows = list(store.audit.newest(AuditFilter(AuditView.ALL, session), _ROWS_TOLD))[::-1]
     requests = store.queue.read_all().requests
     blocks = [row.text for row in rows if row.action == Action.SNAPSHOT]
     saved = [
