@@ -154,7 +154,8 @@ async def test_the_cut_of_a_long_page_and_damaged_files_are_shown(open_tui, memo
     async with open_tui() as person:
         await person.go_to("1", "A")
         await person.sees("seen by the mod ", "sees nothing below", "el, and not this")
-        (root / "MEMORY.md").write_text("<<<<<<< HEAD\n")
+        (root.parent / "merged").write_text("<<<<<<< HEAD\n")
+        (root.parent / "merged").replace(root / "MEMORY.md")  # so that it is never seen empty
         await person.sees("conflict markers at line 1", "! MEMORY.md", "seen by the mod")
 
 
