@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from dshmem_tui.screens import main
+from dshmem_tui import app
 from tests.support.helpers import configure
 from tests.support.machines import Machine, bare_repository, ever_pushed, git_output
 
@@ -73,12 +73,12 @@ async def test_a_clash_is_a_card_with_both_sides(open_tui, here, there, remote, 
 
 
 async def test_it_syncs_by_itself_only_when_set_to(open_tui, here, there, remote, monkeypatch):
-    monkeypatch.setattr(main, "SYNC_CHECK_SECONDS", 0.05)
+    monkeypatch.setattr(app, "SYNC_CHECK_SECONDS", 0.05)
     here.join(remote)
     there.entry("Uses pnpm")
     there.sync()
     async with open_tui() as person:
-        person.main._sync_if_due()
+        person.app._sync_if_due()
         await person.press("1")
         assert here.entries == []
         configure(here.memory, "syncEveryMinutes: 5")

@@ -1,4 +1,4 @@
-"""The app shell: themes, the palette, and the person's presence."""
+"""The app shell: themes, the palette, the person's presence, and work in the background."""
 
 import gc
 import time
@@ -20,6 +20,7 @@ from dshmem.domain.place import Place
 from dshmem.errors import StoreMissingError
 from dshmem.system.shell import agent_shell_marker
 from dshmem_tui.commands import COMMANDS
+from dshmem_tui.flows.syncing import sync_unasked
 from dshmem_tui.keymap import Action
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import cause, t
@@ -27,6 +28,7 @@ from dshmem_tui.lookout import Lookout
 from dshmem_tui.screens.main import MainScreen
 from dshmem_tui.widgets.painted import Ink
 
+SYNC_CHECK_SECONDS = 10.0
 _RECOUNT_SECONDS = 2.0
 _QUIET_SECONDS = 1.0  # what is only a suggestion waits until the start is over
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with Python's 700, each frame had several
@@ -70,6 +72,7 @@ class MemoryApp(App[None]):
         self.memory, self.lanes = memory, Lanes(self)
         self.main = MainScreen(memory, self.lanes, place, lang, demo)
         self._recount: Timer | None = None
+        self._sync_began: float | None = None
         self._lookout = Lookout(memory.queue_folder, self._reload)
         for theme in _THEMES:
             self.register_theme(theme)
@@ -84,6 +87,7 @@ class MemoryApp(App[None]):
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, self._keep_theme)
         self.call_after_refresh(self._after_first_frame)
+        self.set_interval(SYNC_CHECK_SECONDS, self._sync_if_due)
 
     def _after_first_frame(self) -> None:
         if not gc.isenabled():
@@ -149,6 +153,14 @@ class MemoryApp(App[None]):
 
         return self.lanes.load(Lane.TIDY, count, main.show_findings)
 
+    def _sync_if_due(self) -> None:
+        main, state, began = self.main, self.main.state, self._sync_began
+        if not (state and state.sync and state.settings.sync_every_minutes) or main.frame.syncing:
+            return
+        if began is None or time.monotonic() - began >= state.settings.sync_every_minutes * 60:
+            self._sync_began = time.monotonic()
+            self.lanes.start(sync_unasked(main.context(state)))
+
     def _announce(self) -> None:
         """Agents wait only for a TUI that can decide."""
         if self.memory.writable and not agent_shell_marker():
@@ -179,7 +191,7 @@ class MemoryApp(App[None]):
             if time.monotonic() - self.main.last_key > 0.5:
                 self.lanes.start(self.lanes.run(Lane.PRESENCE, self.memory.presence.saw_key))
             self.main.last_key = time.monotonic()
-            self.main.frame.end_flash()
+            self.main.frame.fade_flash()
         await super().on_event(event)
 
     def on_main_screen_pending_count_changed(self, message: MainScreen.PendingCountChanged) -> None:

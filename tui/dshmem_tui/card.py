@@ -1,5 +1,7 @@
 """A request's card: first what decides, then who asks."""
 
+from collections.abc import Sequence
+
 from dshmem import Memory
 from dshmem.domain.actor import Source
 from dshmem.domain.kinds import Kind
@@ -19,8 +21,8 @@ from dshmem_tui.widgets.reader import Paragraph, plain
 _SHORT_LINES, _SHORT_CHARS = 8, 600
 
 
-def card(memory: Memory, request: Request) -> Detail:
-    shown = memory.card(request)
+def card(memory: Memory, request: Request, pending: Sequence[Request]) -> Detail:
+    shown = memory.card(request, pending)
     review, similar = shown.review, shown.similar
     effects, occasion = review.effects, memory.occasion(request.actor)
     alerts = list(map(warning, listings.warnings(review._replace(error=None), Source.TUI, say)))

@@ -49,7 +49,7 @@ def describe(memory: Memory, subject: Subject, state: State, *, markdown: bool =
             about = t("unreviewed_about" if state.unreviewed else "no_requests")
             return Detail(t("no_request_left"), plain(about, Ink.MUTED))
         case PendingRequest(request):
-            return card(memory, request)
+            return card(memory, request, state.pending)
         case LoggedEvent(row) | UnreviewedWrite(row):
             return audit_detail(memory, row)
         case Found(hit):

@@ -83,6 +83,10 @@ class Lanes:
 
         self.start(finish())
 
+    def drop_loads(self, lane: Lane) -> None:
+        """Those that are under way are not shown."""
+        self._last_shown[lane] = self._last_asked[lane]
+
     def start(self, flow: Awaitable[object]) -> None:
         """Whatever goes wrong in it becomes a message."""
 

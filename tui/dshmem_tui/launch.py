@@ -28,9 +28,8 @@ def main() -> None:
     arguments = _arguments()
     # With the kitty keyboard protocol on, a long commit of an input method arrives as garbage.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
-    os.environ.setdefault(
-        "TEXTUAL_FPS", "250"
-    )  # frames are drawn only on a change, but wait for a tick
+    # Frames are drawn only on a change, but wait for a tick.
+    os.environ.setdefault("TEXTUAL_FPS", "250")
     # Starting makes little garbage, so collecting waits: the app resumes it after its first frame.
     gc.disable()
     from dshmem_tui.app import MemoryApp

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-_STEP_MS = 3
+_STEP_MS = 2
 _ALERT_SECONDS = 60
 
 

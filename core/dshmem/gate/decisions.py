@@ -27,7 +27,7 @@ from dshmem.store.store import Store
 def find_request(store: Store, reference: str) -> Request:
     """By id, or by a prefix that only one id has."""
     reference = checked_string(reference, "id").strip()
-    found = [name for name in store.queue.ids() if reference and name.startswith(reference)]
+    found = store.queue.ids_starting(reference) if reference else []
     if len(found) > 1:
         raise ambiguous(reference, sorted(found))
     if found and (request := store.queue.get(found[0])):
@@ -45,9 +45,11 @@ def review(store: Store, request: Request) -> Review:
     return Review(request, plan.seal, plan.effects, plan.usages, plan.budget_error())
 
 
-def cards(gate: Gate, requests: Sequence[Request], *, wait: bool) -> list[Card]:
+def cards(
+    gate: Gate, requests: Sequence[Request], pending: Sequence[Request], *, wait: bool
+) -> list[Card]:
     """Every front end shows these."""
-    found = gate.likeness.of_requests(requests, gate.store.queue.read_all().requests, wait=wait)
+    found = gate.likeness.of_requests(requests, pending, wait=wait)
     rejections = gate.rejections.of_all(requests, wait=wait)
     return [
         Card(review(gate.store, request), alike.similar, rejection, alike.by_meaning)

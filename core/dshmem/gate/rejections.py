@@ -87,7 +87,8 @@ class Rejections:
             read = read | {row.seq: _Refused(row) for row in audit.numbered(unread)}
         self._read = read = {seq: read[seq] for seq in seqs if seq in read}
         self._read_at = revision
-        overruled = set(audit.standing(marks.OVERRULED)) if read else set()
+        if not (read and (overruled := set(audit.standing(marks.OVERRULED)))):
+            return list(read.values())
         return [one for seq, one in read.items() if marks.of_overruling(seq) not in overruled]
 
     def _among(

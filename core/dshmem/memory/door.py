@@ -4,7 +4,6 @@ import atexit
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -275,7 +274,7 @@ class Memory(Access):
     ) -> list[AuditRow]:
         if wait:
             self._store.refresh_notes()
-        return list(islice(self._store.audit.newest(wanted), limit))
+        return list(self._store.audit.newest(wanted, limit))
 
     @fresh
     def audit_row(self, seq: int) -> AuditRow:
@@ -380,12 +379,15 @@ class Memory(Access):
             self._parts.retrieval.meaning.warm()  # the model loads while the files are checked
             self._store.refresh_notes()
             self._parts.retrieval.meaning.prepare()
-        return cards(self._parts.gate, requests, wait=True)
+        return cards(self._parts.gate, requests, self.pending(), wait=True)
 
     @fresh
-    def card(self, request: Request) -> Card:
-        """The same, at once: words decide until the model has loaded."""
-        return cards(self._parts.gate, [find_request(self._store, request.id)], wait=False)[0]
+    def card(self, request: Request, pending: Sequence[Request] | None = None) -> Card:
+        """The same, at once: words decide until the model has loaded. A caller that has just read
+        what is `pending` can spare it reading that again."""
+        now = find_request(self._store, request.id)
+        others = self.pending() if pending is None else pending
+        return cards(self._parts.gate, [now], others, wait=False)[0]
 
     @fresh
     def unreviewed(self, limit: int = 500) -> list[AuditRow]:

@@ -88,7 +88,7 @@ async def _is_meant(context: Context, request: Request, other: Similar) -> bool:
         return True
     about = [*(warning(t(f"swap_{surprise}")) for surprise in found), facts(where_is(other))]
     if pending:
-        review = await context.lanes.read(lambda: context.memory.card(pending).review)
+        review = await context.lanes.read(lambda: context.memory.review(pending.id)[0])
         about += effect_paragraphs(review.effects)
     elif other.item and other.item.kind is Kind.NOTES:
         about += plain(other.item.shown)

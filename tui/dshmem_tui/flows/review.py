@@ -30,6 +30,7 @@ async def _approve(context: Context, review: Review, instead: Intent | None = No
         lambda: context.person.approve(review.request.id, seen_seal(review), instead),
         naming(t("approved"), review.request.summary),
     )
+    context.view.drop_request(review.request.id)
 
 
 async def _decide_all(context: Context, selection: Selection, *, approve: bool) -> None:
@@ -79,6 +80,7 @@ async def reject(context: Context, selection: Selection, reason: str = "") -> No
             lambda: context.person.reject(selection.review.request.id, reason),
             naming(t("rejected"), selection.review.request.summary),
         )
+        context.view.drop_request(selection.review.request.id)
 
 
 async def reject_with_reason(context: Context, selection: Selection) -> None:

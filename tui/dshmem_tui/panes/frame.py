@@ -1,11 +1,11 @@
 """The lines around the panes: status, tabs, notice and footer."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
 from textual.content import Content
-from textual.timer import Timer
 from textual.widgets import Static
 
 from dshmem.domain import times
@@ -23,6 +23,7 @@ from dshmem_tui.widgets.bar import Bar, Label, key_label
 from dshmem_tui.widgets.painted import Ink, StyledText
 
 _FLASH_SECONDS = 4
+_LINGER_SECONDS = 0.05
 _TAB_NAMES = {
     PaneName.CORE: "pane_core",
     PaneName.ARCHIVE: "pane_archive",
@@ -99,7 +100,7 @@ class Frame:
         self._unavailable = ""
         self._demo, self._read_only = demo, read_only
         self._flash: _Flash | None = None
-        self._timer: Timer | None = None
+        self._timer: asyncio.TimerHandle | None = None
         self._shown: FrameContent | None = None
         self._notice = ""
 
@@ -110,15 +111,22 @@ class Frame:
     def flash(self, text: str, ink: Ink, then: Action | None) -> None:
         """A passing remark, which covers neither the card nor the keys."""
         self._flash = _Flash((f" {text}", ink), then)
-        if self._timer:
-            self._timer.stop()
-        self._timer = self.footer.set_timer(_FLASH_SECONDS, self.end_flash)
+        self._end_flash_in(_FLASH_SECONDS)
         self.redraw()
 
-    def end_flash(self) -> None:
+    def fade_flash(self) -> None:
+        """For a key. It lingers a moment, so that the line does not blink between two remarks."""
         if self._flash:
+            self._end_flash_in(_LINGER_SECONDS)
+
+    def _end_flash_in(self, seconds: float) -> None:
+        def end() -> None:
             self._flash = None
             self.redraw()
+
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(seconds, end)
 
     def redraw(self) -> None:
         if self._shown:

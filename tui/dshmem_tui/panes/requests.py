@@ -15,6 +15,7 @@ from dshmem_tui.widgets.search_box import SearchBox
 
 _NARROW_BELOW = 64
 _HEADED_FROM_HEIGHT = 30
+_HEIGHT_STEP = 4
 _LOG_LINES = 4  # with fewer left, the log is not worth showing
 
 
@@ -71,10 +72,11 @@ class RequestsPane(Pane):
         return Shape(width < _NARROW_BELOW, self.app.size.height >= _HEADED_FROM_HEIGHT)
 
     def _share_height(self) -> None:
-        wanted = self.list.total or 2
-        crowded = wanted + _LOG_LINES > self.size.height
-        self.set_class(crowded, "-crowded")
-        height = "1fr" if crowded else str(wanted)
+        needed, room = self.list.total or 2, self.size.height - _LOG_LINES
+        self.set_class(needed > room, "-crowded")
+        # In steps, as each change of height has the whole screen laid out and painted again.
+        wanted = (needed // _HEIGHT_STEP + 1) * _HEIGHT_STEP - 1
+        height = "1fr" if needed > room else str(min(wanted, room))
         if str(self.list.styles.height) != height:
             self.list.styles.height = height
 

@@ -8,7 +8,6 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container
 from textual.message import Message
 from textual.screen import Screen
 
@@ -21,7 +20,6 @@ from dshmem.system.shell import agent_shell_marker
 from dshmem_tui import language
 from dshmem_tui.commands import BY_NAME, COMMANDS, keymap_with
 from dshmem_tui.context import Context
-from dshmem_tui.flows.syncing import sync_unasked
 from dshmem_tui.keymap import Action
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import t
@@ -37,13 +35,13 @@ from dshmem_tui.selection import Detail, PaneName, Selection, Subject
 from dshmem_tui.state import State, read_state
 from dshmem_tui.stories import recall_line
 from dshmem_tui.widgets.fresh_marks import FreshMarks
+from dshmem_tui.widgets.held_frame import HeldFrame
 from dshmem_tui.widgets.painted import Ink
-from dshmem_tui.widgets.pane import Pane
+from dshmem_tui.widgets.pane import Covered, Pane
 from dshmem_tui.widgets.rows import RowList
 from dshmem_tui.widgets.search_box import SearchBox
 
 IDLE_SECONDS = 3.0
-SYNC_CHECK_SECONDS = 10.0
 _PROGRESS_OVER = 500
 _DETAIL_DELAY = 0.04
 _FIRST_PAINT_SECONDS = 0.1
@@ -51,6 +49,7 @@ _FIRST_PAINT_SECONDS = 0.1
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
+    BLANK = True  # its children fill it
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(command.keys, command.name.link, id=command.name) for command in COMMANDS
     ]
@@ -68,7 +67,7 @@ class MainScreen(Screen[None]):
         self.core, self.archive = CorePane(), ArchivePane(memory, lanes)
         self.audit = LogPane(memory, lanes)
         self.requests = RequestsPane(self.audit)
-        self.detail = DetailPane(memory, lanes, self._detail_shown)
+        self.detail = DetailPane(memory, lanes, self._detail_arrived)
         self.frame = Frame(
             demo=demo, read_only=bool(agent_shell_marker()), offer_seen=self._record_offer
         )
@@ -84,16 +83,17 @@ class MainScreen(Screen[None]):
         self.last_key = -IDLE_SECONDS
         self.opening = False  # a dialog is on its way, and the keys typed now are meant for it
         self._lang = lang
-        self._sync_began: float | None = None
+        self._arriving = False
         self._left_on: object = None  # what was showing when a dialog came up
         self._fresh = FreshMarks(self, list(self.lists.values()))
+        self._held_frame = HeldFrame(self)
         for rows in self.lists.values():
             rows.moved = self._moved
 
     def compose(self) -> ComposeResult:
         self.update_classes(layout_classes(self.app.size))
         yield from self.frame.above
-        yield Container(self.core, self.archive, self.requests, id="panes")
+        yield Covered(self.core, self.archive, self.requests, id="panes")
         yield self.detail
         yield from self.frame.below
 
@@ -103,7 +103,6 @@ class MainScreen(Screen[None]):
         await asyncio.wait(self.lanes.tasks, timeout=_FIRST_PAINT_SECONDS)
         self.activate(self.active, by_person=False)
         self.set_interval(20, self._tick)
-        self.set_interval(SYNC_CHECK_SECONDS, self._sync_if_due)
 
     def _record_offer(self) -> None:
         self.lanes.start(self.lanes.write(self.memory.record_model_offer))
@@ -113,15 +112,6 @@ class MainScreen(Screen[None]):
         if self.state and (self.state.pending or self.state.unreviewed):
             self.requests.show(self.state)
             self.reload()
-
-    def _sync_if_due(self) -> None:
-        state, began = self.state, self._sync_began
-        if not (state and state.sync and state.settings.sync_every_minutes) or self.frame.syncing:
-            return
-        if began is None or time.monotonic() - began >= state.settings.sync_every_minutes * 60:
-            self._sync_began = time.monotonic()
-            context = Context(self.app, self.memory, self.lanes, state, self.keymap, self)
-            self.lanes.start(sync_unasked(context))
 
     # Following the store
 
@@ -148,6 +138,7 @@ class MainScreen(Screen[None]):
             self._remap(state.settings.keys)
         known = {request.id for request in before.pending} if before else set()
         arrived = [request.id for request in state.pending if request.id not in known]
+        self._arriving = bool(before and arrived)
         card_showing = self.active is self.requests.list and self.selection.detail.review
         self._fresh.mark([*state.changed, *arrived] if before else [])
         if not before or not state.same_queue(before):
@@ -163,16 +154,14 @@ class MainScreen(Screen[None]):
             self._announce_recall(state.recall, bring_up=not card_showing and self._idle())
         if not before or not state.same_core(before):
             self.core.show(state)
-        if not before or not state.same_archive(before):
-            self.archive.place = state.place
-            self.archive.search()
-        if (
-            not before
-            or not state.same_log(before)
-            or self.audit.filter.kind is not AuditView.WRITES
-        ):
-            self.audit.read_newest()
+        self.archive.place = state.place
         self._moved(self.active, False)
+        self._arriving = False
+        if not before or not state.same_archive(before):
+            self.archive.search()
+        lists_reads = self.audit.filter.kind is not AuditView.WRITES
+        if not before or not state.same_log(before) or lists_reads:
+            self.audit.read_newest()
 
     def add_meaning(self) -> None:
         """The model has loaded, or has read more of the store."""
@@ -215,8 +204,8 @@ class MainScreen(Screen[None]):
     def _moved(self, rows: RowList[Subject], by_person: bool) -> None:
         if rows is not self.active:
             return
-        if self.focused is self.archive.box and not by_person:
-            # While the person types, the results are painted first and the detail a moment later.
+        if not by_person and (self.focused is self.archive.box or self._arriving):
+            # Search results, or a new request's row, are painted first, and the detail just after.
             self.set_timer(_DETAIL_DELAY, lambda: self._show_selection(by_person=False))
         else:
             self._show_selection(by_person=by_person)
@@ -230,6 +219,10 @@ class MainScreen(Screen[None]):
 
             self.detail.follow(self.active.current, self.state, hint, by_person=by_person)
             self.update_frame()
+
+    def _detail_arrived(self) -> None:
+        self._detail_shown()
+        self._held_frame.release()
 
     def _detail_shown(self) -> None:
         self.update_frame()
@@ -328,6 +321,13 @@ class MainScreen(Screen[None]):
     def filter_queue(self, wanted: QueueFilter) -> None:
         self.requests.set_filter(wanted)
 
+    def drop_request(self, request_id: str) -> None:
+        """It has been decided, and the next card need not wait for all else to be read again."""
+        if self.state:
+            self.lanes.drop_loads(Lane.STATE)
+            pending = [request for request in self.state.pending if request.id != request_id]
+            self._show(self.state._replace(pending=pending, changed=set()))
+
     def flash(self, text: str, ink: Ink = Ink.GOOD, then: Action | None = None) -> None:
         self.frame.flash(text, ink, then)
 
@@ -392,6 +392,9 @@ class MainScreen(Screen[None]):
 
     # Commands
 
+    def context(self, state: State) -> Context:
+        return Context(self.app, self.memory, self.lanes, state, self.keymap, self)
+
     def do_from_palette(self, name: Action) -> None:
         """Only if the selection is still the one for which the palette was opened."""
         if self._left_on == self._showing():
@@ -410,8 +413,9 @@ class MainScreen(Screen[None]):
         elif on_card and not card_seen:
             self.flash(t("too_soon"), Ink.WARN)
         else:
-            context = Context(self.app, self.memory, self.lanes, self.state, self.keymap, self)
-            if (running := command.run(context, selection)) is not None:
+            if (running := command.run(self.context(self.state), selection)) is not None:
+                if on_card and command.name in (Action.APPROVE, Action.REJECT):
+                    self._held_frame.hold()
                 self.opening = command.takes_typing
                 self.lanes.start(self._run(running))
 
@@ -420,4 +424,4 @@ class MainScreen(Screen[None]):
             await flow
         finally:
             self.opening = False
-            self.reload()
+            self._held_frame.unless_held(self.reload)

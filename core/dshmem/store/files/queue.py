@@ -51,6 +51,11 @@ class Queue:
     def ids(self) -> list[str]:
         return _ids_in(disk.names_in(self.folder))
 
+    def ids_starting(self, prefix: str) -> list[str]:
+        if _FILE.fullmatch(f"{prefix}.json") and os.path.exists(self.file(prefix)):
+            return [prefix]  # which spares listing a long queue
+        return [request_id for request_id in self.ids() if request_id.startswith(prefix)]
+
     def get(self, request_id: str) -> Request | None:
         file = self.file(request_id)
         try:
