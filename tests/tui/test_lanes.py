@@ -61,3 +61,23 @@ async def test_an_import_preview_delays_no_approval(open_tui, agent, project, mo
             await person.pilot.press("a")
             await person.until(lambda: agent.texts == ["Urgent"])
         await person.sees("✓ imported")
+
+
+async def test_a_slow_refresh_does_not_bring_a_decided_request_back(open_tui, agent, monkeypatch):
+    for text in ("First", "Second"):
+        agent.add(text)
+    async with open_tui() as person:
+        await person.sees("+ First", "▶")
+        counts, show = [], person.main.requests.show
+        monkeypatch.setattr(
+            person.main.requests,
+            "show",
+            lambda state: (counts.append(len(state.pending)), show(state)),
+        )
+        with held_up(monkeypatch, Memory, "sync_status") as begun:
+            person.main.reload()
+            await person.until(begun.is_set)
+            await person.pilot.press("r")
+            await person.sees("1 pending", "+ Second")
+        await person.sees("✗ rejected")
+        assert set(counts) == {1}

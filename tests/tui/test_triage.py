@@ -27,6 +27,12 @@ async def test_ten_requests_and_a_whole_card_fit_in_80_by_24(thirty):
         assert "▼" not in person.text
 
 
+async def test_similar_items_leave_the_start_of_a_long_diff_in_sight(thirty):
+    async with thirty() as person:
+        await person.go_to("3", "Rollback")
+        await person.sees("≈3 note", "≈ overlaps", "+ Rollback", "▼")
+
+
 async def test_the_smallest_card_announces_what_may_be_out_of_sight(open_tui, agent, memory):
     long = "The staging database is restored every night from production. " * 4
     memory.as_person().approve(agent.add(long).request.id)

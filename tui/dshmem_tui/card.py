@@ -10,7 +10,7 @@ from dshmem.domain.sessions import Occasion
 from dshmem.memory import ModelState
 from dshmem.rendering import listings
 from dshmem_tui.language import age, cause, say, t
-from dshmem_tui.likeness import compared
+from dshmem_tui.likeness import compared, in_one_line
 from dshmem_tui.log_lines import action_name
 from dshmem_tui.paragraphs import effect_paragraphs, facts, gauge, warning
 from dshmem_tui.selection import Detail
@@ -31,14 +31,16 @@ def card(memory: Memory, request: Request, pending: Sequence[Request]) -> Detail
     one_place = len({effect.where(say) for effect in effects}) == 1
     change = effect_paragraphs(effects, headed=not one_place) or plain(request.summary)
     change, beside = compared(change, similar)
-    about = [*beside, *_circumstances(review, occasion)]
+    about = _circumstances(review, occasion)
     if not shown.by_meaning and memory.model_state() is not ModelState.READY:
         about.append(facts(t("by_words_only")))
     size = sum(len(text) for paragraph in change for text, _ in paragraph.spans)
     if len(change) > _SHORT_LINES or size > _SHORT_CHARS:
-        # Below a long diff these would be out of sight, and so would its length.
+        # Below a long diff these would be out of sight. Told in full, they would hide the diff.
         length = Paragraph([(t("long_diff", lines=len(change), count=size), Ink.WARN)])
-        change, about = [*about, length], change
+        body = [*map(in_one_line, similar), *about, length, *change, *beside]
+    else:
+        body = [*change, *beside, *about]
     where = effects[0].where(say) if one_place else say(f"common.{request.target}")
     # The title never scrolls, so it tells of what a small screen may have out of sight.
     signs = "! " * bool(alerts) + f"≈{len(similar)} " * bool(similar)
@@ -46,7 +48,7 @@ def card(memory: Memory, request: Request, pending: Sequence[Request]) -> Detail
     title = f"{signs}{action}{where}"
     return Detail(
         title,
-        [*alerts, *you_said(occasion, max_lines=2), *change, *about],
+        [*alerts, *you_said(occasion, max_lines=2), *body],
         review,
         similar,
         _small_print(request, occasion),

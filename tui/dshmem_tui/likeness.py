@@ -42,6 +42,10 @@ def _paragraph(other: Similar) -> Paragraph:
     return Paragraph(spans, [("≈ ", relation[1])], hanging=True, max_lines=1 if near else None)
 
 
+def in_one_line(other: Similar) -> Paragraph:
+    return _paragraph(other)._replace(max_lines=1)
+
+
 def compared(
     change: Sequence[Paragraph], similar: Sequence[Similar]
 ) -> tuple[list[Paragraph], list[Paragraph]]:
