@@ -139,7 +139,7 @@ async def test_a_change_is_marked_and_selection_and_scroll_stay(open_tui, root):
         write_note(root, f"n{number:02}", f"Note {number:02}", "x")
     async with open_tui() as person:
         await person.sees("Note 99")
-        await person.press("2", "pagedown", "pagedown", "k")
+        await person.press("2", "pagedown", "pagedown", *"kkkkk")
         rows = person.main.archive.list
         place = (rows.current.key, rows.cursor - rows.top)
         write_note(root, "z", "Newest", "x", created="2026-12-01")
