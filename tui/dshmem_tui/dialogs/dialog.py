@@ -19,6 +19,13 @@ from dshmem_tui.widgets.reader import Paragraph, Reader, lines_needed
 T = TypeVar("T")
 _LINES_AROUND = 4  # the status line, the box's border and its keys
 
+# For a dialog whose arrows move in a list, beside text that may be long.
+READING_KEYS: list[BindingType] = [
+    Binding("J", "turn(1)"),
+    Binding("K", "turn(-1)"),
+    Binding("q", "close"),
+]
+
 
 class Dialog(ModalScreen[T | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]

@@ -6,7 +6,7 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 from textual.binding import Binding, BindingType
 from textual.events import Key
 
-from dshmem_tui.dialogs.dialog import Dialog, Passage
+from dshmem_tui.dialogs.dialog import READING_KEYS, Dialog, Passage
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import t
 from dshmem_tui.widgets.bar import key_label
@@ -25,11 +25,7 @@ class Picked(NamedTuple, Generic[T]):
 class Picker(Dialog[Picked[T]]):
     """`keys` maps each key that answers, enter among them, to its meaning."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("J", "turn(1)"),
-        Binding("K", "turn(-1)"),
-        Binding("q", "close"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = READING_KEYS
 
     def __init__(
         self,
@@ -97,12 +93,7 @@ class Picker(Dialog[Picked[T]]):
 class Question(Dialog[bool]):
     """Something to read, and two answers. The cursor starts on the first."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "answer"),
-        Binding("J", "turn(1)"),
-        Binding("K", "turn(-1)"),
-        Binding("q", "close"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "answer"), *READING_KEYS]
     AUTO_FOCUS = "RowList"
 
     def __init__(

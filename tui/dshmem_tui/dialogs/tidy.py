@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.events import Key
 
-from dshmem_tui.dialogs.dialog import Dialog
+from dshmem_tui.dialogs.dialog import READING_KEYS, Dialog
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import say, t
 from dshmem_tui.widgets.bar import Bar, Label, key_label
@@ -29,11 +29,7 @@ class Choice(NamedTuple):
 
 
 class TidyDialog(Dialog[None], Generic[T]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("J", "turn(1)"),
-        Binding("K", "turn(-1)"),
-        Binding("q", "close"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = READING_KEYS
 
     def __init__(
         self,
