@@ -118,22 +118,22 @@ class MemoryApp(App[None]):
             main.post_message(events.Callback(main.add_meaning))
 
         await self.lanes.read(
-            lambda: self.memory.watch(changed, main.report_progress, failed, improved=improved)
+            lambda: self.memory.watch(changed, main.view.report_progress, failed, improved=improved)
         )
         await self._check_connection()
         if self.memory.writable and await self.lanes.read(self.memory.should_offer_model):
-            main.offer_model(True)
+            main.view.offer_model(True)
         self.set_timer(_QUIET_SECONDS, lambda: self.lanes.start(self._look_for_moved_memory()))
         if drafts := await self.lanes.read(self.memory.scratch.drafts):
-            main.flash(
+            main.view.flash(
                 t("drafts_waiting", count=len(drafts), key=main.keymap.key(Action.DRAFTS)), Ink.WARN
             )
 
     async def _look_for_moved_memory(self) -> None:
-        place = self.main.place
+        place = self.main.view.place
         others = await self.lanes.run(Lane.PROJECTS, lambda: self.memory.other_projects(place))
-        if place == self.main.place and any(other.maybe_this_one for other in others):
-            self.main.suggest_moved(True)
+        if place == self.main.view.place and any(other.maybe_this_one for other in others):
+            self.main.view.suggest_moved(True)
 
     def _count_findings_soon(self) -> None:
         if self._recount:
@@ -142,7 +142,7 @@ class MemoryApp(App[None]):
 
     def _count_findings(self) -> None:
         """Once the store and the person have both been still for a moment."""
-        main, place = self.main, self.main.place
+        main, place = self.main, self.main.view.place
         if time.monotonic() - main.last_key < _RECOUNT_SECONDS:
             return self._count_findings_soon()
 
@@ -151,7 +151,7 @@ class MemoryApp(App[None]):
                 return len(self.memory.tidy(place).findings)
             return 0
 
-        return self.lanes.load(Lane.TIDY, count, main.show_findings)
+        return self.lanes.load(Lane.TIDY, count, main.view.show_findings)
 
     def _sync_if_due(self) -> None:
         main, state, began = self.main, self.main.state, self._sync_began
@@ -170,10 +170,10 @@ class MemoryApp(App[None]):
         def connected() -> bool:
             from dshmem.hosts.dsh.install import connection
 
-            return self.main.demo or connection(self.memory.home) is not None
+            return self.main.view.demo or connection(self.memory.home) is not None
 
-        self.main.show_connected(await self.lanes.run(Lane.CONNECTION, connected))
-        if not self.main.connected:
+        self.main.view.show_connected(await self.lanes.run(Lane.CONNECTION, connected))
+        if not self.main.view.connected:
             self.set_timer(3, lambda: self.lanes.start(self._check_connection()))
 
     def _keep_theme(self, theme: Theme) -> None:

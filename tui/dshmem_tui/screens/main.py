@@ -30,7 +30,7 @@ from dshmem_tui.panes.detail import DetailPane
 from dshmem_tui.panes.frame import Frame, FrameContent, card_hint
 from dshmem_tui.panes.log import LogPane
 from dshmem_tui.panes.requests import RequestsPane
-from dshmem_tui.queue import QueueFilter
+from dshmem_tui.screens.view import MainView
 from dshmem_tui.selection import Detail, PaneName, Selection, Subject
 from dshmem_tui.state import State, read_state
 from dshmem_tui.stories import recall_line
@@ -42,7 +42,6 @@ from dshmem_tui.widgets.rows import RowList
 from dshmem_tui.widgets.search_box import SearchBox
 
 IDLE_SECONDS = 3.0
-_PROGRESS_OVER = 500
 _DETAIL_DELAY = 0.04
 _FIRST_PAINT_SECONDS = 0.1
 
@@ -63,7 +62,7 @@ class MainScreen(Screen[None]):
         self, memory: Memory, lanes: Lanes, place: Place, lang: str | None, demo: bool
     ) -> None:
         super().__init__()
-        self.memory, self.lanes, self.place, self.demo = memory, lanes, place, demo
+        self.memory, self.lanes, self.view = memory, lanes, MainView(self, place, demo=demo)
         self.core, self.archive = CorePane(), ArchivePane(memory, lanes)
         self.audit = LogPane(memory, lanes)
         self.requests = RequestsPane(self.audit)
@@ -116,7 +115,7 @@ class MainScreen(Screen[None]):
     # Following the store
 
     def reload(self) -> None:
-        place, after = self.place, self.state.last_seq if self.state else None
+        place, after = self.view.place, self.state.last_seq if self.state else None
 
         def read() -> State | StoreMissingError:
             try:
@@ -163,19 +162,26 @@ class MainScreen(Screen[None]):
         if not before or not state.same_log(before) or lists_reads:
             self.audit.read_newest()
 
+    def drop_request(self, request_id: str) -> None:
+        """It has been decided, and the next card need not wait for all else to be read again."""
+        if self.state:
+            self.lanes.drop_loads(Lane.STATE)
+            pending = [request for request in self.state.pending if request.id != request_id]
+            self._show(self.state._replace(pending=pending, changed=set()))
+
     def add_meaning(self) -> None:
         """The model has loaded, or has read more of the store."""
         self.archive.add_meaning()
         if self.detail.detail.awaits_meaning:
             self.detail.read_again()
-            self._show_selection(by_person=False)
+            self.show_selection(by_person=False)
 
     def _announce_recall(self, recall: Happening, *, bring_up: bool) -> None:
         if bring_up and self.audit.filter == AuditFilter():
             self.audit.reveal(recall.row.seq)
             self.activate(self.audit.list, by_person=False)
         else:
-            self.flash(recall_line(recall), Ink.ACCENT, Action.NOT_RELEVANT)
+            self.view.flash(recall_line(recall), Ink.ACCENT, Action.NOT_RELEVANT)
 
     @property
     def _typing(self) -> bool:
@@ -206,11 +212,11 @@ class MainScreen(Screen[None]):
             return
         if not by_person and (self.focused is self.archive.box or self._arriving):
             # Search results, or a new request's row, are painted first, and the detail just after.
-            self.set_timer(_DETAIL_DELAY, lambda: self._show_selection(by_person=False))
+            self.set_timer(_DETAIL_DELAY, lambda: self.show_selection(by_person=False))
         else:
-            self._show_selection(by_person=by_person)
+            self.show_selection(by_person=by_person)
 
-    def _show_selection(self, *, by_person: bool) -> None:
+    def show_selection(self, *, by_person: bool) -> None:
         if self.state:
             selection = self.selection
 
@@ -221,10 +227,10 @@ class MainScreen(Screen[None]):
             self.update_frame()
 
     def _detail_arrived(self) -> None:
-        self._detail_shown()
+        self.fit_detail()
         self._held_frame.release()
 
-    def _detail_shown(self) -> None:
+    def fit_detail(self) -> None:
         self.update_frame()
         size = self.app.size
         searched = self.active is self.archive.list
@@ -252,9 +258,13 @@ class MainScreen(Screen[None]):
             pane.set_class(pane in rows.ancestors, "-active")
         self.requests.set_class(rows is self.audit.list, "-log")
         if focus:
-            self._zoom(False)
+            self.zoom(False)
             self.set_focus(rows, scroll_visible=False)
         self._moved(rows, by_person)
+
+    def zoom(self, zoomed: bool) -> None:
+        self.set_class(zoomed, "-zoomed")
+        self.detail.zoom(zoomed)
 
     def on_descendant_focus(self) -> None:
         self.requests.show_box(typing=self.focused is self.requests.box)
@@ -268,7 +278,7 @@ class MainScreen(Screen[None]):
 
     def on_resize(self, event: events.Resize) -> None:
         self.update_classes(layout_classes(event.size))
-        self._detail_shown()
+        self.fit_detail()
 
     def on_screen_suspend(self) -> None:
         self.opening, self._left_on = False, self._showing()
@@ -280,127 +290,17 @@ class MainScreen(Screen[None]):
     def _showing(self) -> object:
         return self.detail.row and self.detail.row.key, self.detail.detail.seal
 
-    # What flows may ask for: see `View`
-
-    @property
-    def connected(self) -> bool:
-        return self.frame.connected
-
-    def show_connected(self, connected: bool) -> None:
-        self.frame.connected = connected
-        self._detail_shown()
-
-    def suggest_moved(self, suggested: bool) -> None:
-        self.frame.may_have_moved = suggested
-        self._detail_shown()
-
-    def show_findings(self, count: int) -> None:
-        self.frame.findings = count
-        self.frame.redraw()
-
-    def show_syncing(self, syncing: bool) -> None:
-        self.frame.syncing = syncing
-        self.frame.redraw()
-        self.reload()
-
-    def offer_model(self, offered: bool) -> None:
-        self.frame.model_offered = offered
-        self._detail_shown()
-
-    @property
-    def log_filter(self) -> AuditFilter:
-        return self.audit.filter
-
-    def filter_log(self, wanted: AuditFilter) -> None:
-        self.audit.set_filter(wanted)
-
-    @property
-    def queue_filter(self) -> QueueFilter:
-        return self.requests.filter
-
-    def filter_queue(self, wanted: QueueFilter) -> None:
-        self.requests.set_filter(wanted)
-
-    def drop_request(self, request_id: str) -> None:
-        """It has been decided, and the next card need not wait for all else to be read again."""
-        if self.state:
-            self.lanes.drop_loads(Lane.STATE)
-            pending = [request for request in self.state.pending if request.id != request_id]
-            self._show(self.state._replace(pending=pending, changed=set()))
-
-    def flash(self, text: str, ink: Ink = Ink.GOOD, then: Action | None = None) -> None:
-        self.frame.flash(text, ink, then)
-
-    def go_to(self, pane: PaneName) -> None:
-        self.activate(self.lists[pane])
-
-    def return_to_list(self) -> bool:
-        """Whether the focus was elsewhere."""
-        elsewhere = self.focused is not self.active
-        if elsewhere:
-            self.activate(self.active)
-        return elsewhere
-
-    def start_search(self, pane: PaneName) -> None:
-        box = self.requests.box if pane is PaneName.REQUESTS else self.archive.box
-        self.activate(box.results, focus=False)
-        self._zoom(False)
-        self.requests.show_box(typing=box is self.requests.box)
-        self.set_focus(box, scroll_visible=False)
-
-    def clear_search(self) -> None:
-        self.archive.box.value = ""
-
-    def toggle_mark(self) -> None:
-        self.active.toggle_mark()
-
-    def toggle_group(self) -> None:
-        self.requests.toggle_group()
-
-    def toggle_format(self) -> None:
-        self.detail.markdown = not self.detail.markdown
-        self.detail.read_again()
-        self._show_selection(by_person=True)
-
-    def clear_marks(self) -> None:
-        self.active.clear_marks()
-
-    def toggle_zoom(self) -> None:
-        if self.detail.zoomed:
-            self.activate(self.active)
-        else:
-            self.set_focus(self.detail.reader, scroll_visible=False)
-            self._zoom(True)
-
-    def _zoom(self, zoomed: bool) -> None:
-        self.set_class(zoomed, "-zoomed")
-        self.detail.zoom(zoomed)
-
-    def turn_detail(self, pages: int) -> None:
-        self.detail.reader.action_turn(pages)
-
-    def report_progress(self, done: int, total: int, label: str = "") -> None:
-        """Called from other threads."""
-        text = (
-            f"{label or t('loading')} {100 * done // total}%"
-            if done < total > _PROGRESS_OVER
-            else ""
-        )
-        if text != self.frame.progress:
-            self.frame.progress = text
-            self.post_message(events.Callback(self.frame.redraw))
-
     # Commands
 
     def context(self, state: State) -> Context:
-        return Context(self.app, self.memory, self.lanes, state, self.keymap, self)
+        return Context(self.app, self.memory, self.lanes, state, self.keymap, self.view)
 
     def do_from_palette(self, name: Action) -> None:
         """Only if the selection is still the one for which the palette was opened."""
         if self._left_on == self._showing():
             self.action_do(name)
         else:
-            self.flash(t("too_soon"), Ink.WARN)
+            self.view.flash(t("too_soon"), Ink.WARN)
 
     def action_do(self, name: str) -> None:
         command, selection = BY_NAME[Action(name)], self.selection
@@ -409,9 +309,9 @@ class MainScreen(Screen[None]):
         on_card = command.acts_on_card and selection.pane is PaneName.REQUESTS
         card_seen = bool(selection.detail.title) and self.detail.settled
         if not command.applies(selection):
-            self.flash(t(f"needs_{name}"), Ink.WARN)
+            self.view.flash(t(f"needs_{name}"), Ink.WARN)
         elif on_card and not card_seen:
-            self.flash(t("too_soon"), Ink.WARN)
+            self.view.flash(t("too_soon"), Ink.WARN)
         else:
             if (running := command.run(self.context(self.state), selection)) is not None:
                 if on_card and command.name in (Action.APPROVE, Action.REJECT):
