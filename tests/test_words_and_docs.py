@@ -7,7 +7,7 @@ from string import Formatter
 
 import pytest
 
-from dshmem.cli import root
+from dshmem.cli.commands import root
 from dshmem.domain.settings import POLICY_TARGETS
 from dshmem.domain.settings_text import DEFAULTS, TABLES
 from dshmem.domain.tool_schemas import ARGUMENTS

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from dshmem.cli import root as group
+from dshmem.cli.commands import root as group
 from tests.support.helpers import BIN, configure, dshmem, dshmem_json, memory_files, write_note
 
 # Root ignores file modes unless it gives that power up.

@@ -16,7 +16,8 @@ from dshmem.search.stemming import stem
 
 _HAN = "\u3400-\u9fff"
 _LETTER = rf"[^\W_{_HAN}]"
-_PIECE = re.compile(
+# Compiled on first use, which takes long for so many characters.
+_PIECE = (
     rf"(?P<han>[{_HAN}])|(?P<negated>(?i:[a-z]+n['’]t))|(?P<number>\d+(?:[.:,]\d+)*)"
     rf"|(?P<sign>[<>≤≥]=?|!=|(?<![\w-])--?[A-Za-z][\w-]*)|{_LETTER}+(?:[./_-]{_LETTER}+)*[+#]*"
 )
@@ -59,7 +60,7 @@ class Fact(NamedTuple):
 
 @lru_cache(4096)
 def read_fact(text: str) -> Fact:
-    pieces = list(_PIECE.finditer(text))
+    pieces = list(re.finditer(_PIECE, text))
     terms = _with_whole_words(list(_terms(pieces)), text)
     weights: dict[str, float] = {}
     choices: dict[str, list[str]] = {}
