@@ -6,7 +6,6 @@ over a second old and no watcher is reporting edits.
 """
 
 import json
-import os
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
@@ -108,18 +107,13 @@ class Mirror:
             self._scanned[generation, folder] = time.monotonic()
 
     def _list(self, folder: str, known: Collection[str]) -> tuple[dict[str, int], list[str]]:
-        found, strays = {}, []
-        base, signature, stat = f"{self._root}/{folder}/", disk.signature, os.stat
+        names, strays = [], []
         for name in disk.names_in(self._root / folder):
             if name in known or is_memory_name(name):
-                try:
-                    found[name] = signature(stat(base + name))
-                except OSError:
-                    if os.path.lexists(base + name):
-                        found[name] = 0
+                names.append(name)
             elif is_stray(self._root / folder, name):
                 strays.append(name)
-        return found, strays
+        return disk.stamps_in(self._root / folder, names), strays
 
     def check(self, paths: list[str], progress: Progress | None = None) -> None:
         """Compare files with their copies. All that differ make one `external` audit row."""
@@ -218,4 +212,5 @@ def outside_edit_text(changes: Sequence[Change]) -> str:
 
 
 def _differing(found: dict[str, int], known: dict[str, int]) -> list[str]:
-    return sorted({name for name, _ in found.items() ^ known.items()})
+    changed = [name for name, stamp in found.items() if known.get(name) != stamp]
+    return sorted([*changed, *(known.keys() - found.keys())])

@@ -4,8 +4,9 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from dshmem.errors import DshmemError, from_os_error, unreadable
 
 MAX_FILE_BYTES = 4_000_000
 STAGED = ".tmp-dshmem"
+_SIGNED = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
 _RETRY_SECONDS = (0.01, 0.03, 0.1, 0.2, 0.4)
 
 
@@ -27,7 +29,7 @@ class Reading(NamedTuple):
 
 
 def signature(status: os.stat_result) -> int:
-    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+    return hash(_SIGNED(status))
 
 
 def stamp(path: Path) -> int | None:
@@ -35,6 +37,33 @@ def stamp(path: Path) -> int | None:
         return signature(os.stat(path))
     except OSError:
         return None
+
+
+def stamps_in(folder: Path, names: Iterable[str]) -> dict[str, int]:
+    """For thousands of files. One that has gone is left out, and one that cannot be seen has 0."""
+    stamps = {}
+    with _looking_in(folder) as (base, handle):
+        for name in names:
+            try:
+                stamps[name] = hash(_SIGNED(os.stat(base + name, dir_fd=handle)))
+            except OSError:
+                if os.path.lexists(folder / name):
+                    stamps[name] = 0
+    return stamps
+
+
+@contextmanager
+def _looking_in(folder: Path) -> Iterator[tuple[str, int | None]]:
+    """A prefix and a handle for names in it. With a handle, the system walks its path only once."""
+    try:
+        handle = os.open(folder, os.O_RDONLY)
+    except OSError:  # Windows cannot open a folder
+        yield f"{folder}/", None
+        return
+    try:
+        yield "", handle
+    finally:
+        os.close(handle)
 
 
 def read(root: Path, path: str) -> Reading:
