@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from dshmem.domain import times
 from dshmem.domain.actor import Actor, Source
 from dshmem.domain.audit import Verdict
-from dshmem.domain.files import NOTES
 from dshmem.domain.intent import Action, Intent
 from dshmem.domain.outcome import Outcome, Status
 from dshmem.domain.parts import Part
@@ -62,7 +61,6 @@ class Round:
         base.load(paths)
         head.load(paths)
         machines = "" if base is head else self._repository.machines(base.commit, head.commit)
-        self._store.mirror.scan(NOTES)
         self._gate.exclusively(lambda: self._merge(paths, Actor(Source.SYNC, client=machines), via))
 
     def _merge(self, paths: set[str], actor: Actor, via: Source | None) -> Outcome:

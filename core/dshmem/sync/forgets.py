@@ -1,6 +1,7 @@
 """The forgets that cross in one sync, in both directions."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -18,7 +19,7 @@ class Forgets:
     def __init__(self, gate: Gate, base: Snapshot, head: Snapshot) -> None:
         self._gate, self._known = gate, gate.store.markers
         self._base, self._head = base, head
-        self._arrived = head.markers(head.marker_ids() - base.marker_ids())
+        self._arrived = head.markers(head.marker_ids - base.marker_ids)
         self.unsent: list[Marker] = []
         self.erased = 0
 
@@ -30,13 +31,13 @@ class Forgets:
                 synced = self._named_parts([marker])
                 covered = [part for part, data in synced.items() if marker.covers(part, data)]
                 self.erased += obey(self._gate, marker, covered)
-        unsent = sorted(self._known.ids() - self._head.marker_ids())
+        unsent = sorted(self._known.ids() - self._head.marker_ids)
         self.unsent = [self._narrowed(self._known.get(marker_id)) for marker_id in unsent]
 
     def paths(self) -> set[str]:
         """The files that the markers may bear on."""
         markers = self._arrived + self.unsent
-        return self._named_paths(markers, self._base.tree.keys() | self._head.tree.keys())
+        return self._named_paths(markers, chain(self._base.tree, self._head.tree))
 
     def ended(self, part: Part, data: bytes) -> bool:
         """Whether a part of the base has been forgotten since."""

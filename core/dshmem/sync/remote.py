@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 import msgspec
 
@@ -91,6 +92,7 @@ class Snapshot:
     def is_unusable(self, path: str) -> bool:
         return path in self.tree and self.file(path) is None
 
+    @cached_property
     def marker_ids(self) -> set[str]:
         names = (path.removeprefix(_MARKERS) for path in self.tree if path.startswith(_MARKERS))
         return set(filter(MARKER_ID.fullmatch, names))

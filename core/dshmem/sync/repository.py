@@ -15,9 +15,11 @@ from dshmem.system import disk
 
 Tree = dict[str, str]  # the id of each regular file's blob, by path
 
-_REGULAR_FILE = re.compile(r"(?:^|(?<=\0))100\d{3} blob (\w+)\t([^\0]+)")
+# A line of `ls-tree` is `MODE blob ID<tab>PATH`.
+_REGULAR_MODE, _ID, _PATH = "100", slice(12, 52), slice(53, None)
 _OUTGOING = "refs/dshmem/outgoing"
 _VERSIONS = 200
+_FEW_FILES = 100
 _NAME_CHARS = 40
 _NAMED_MACHINES = 5
 
@@ -75,7 +77,7 @@ class Repository:
     def tree(self, commit: str) -> Tree:
         """Links and submodules are left out."""
         listing = self._output("ls-tree", "-r", "-z", commit) if commit else ""
-        return {path: blob for blob, path in _REGULAR_FILE.findall(listing)}
+        return {line[_PATH]: line[_ID] for line in listing.split("\0") if line[:3] == _REGULAR_MODE}
 
     def blobs(self, ids: Iterable[str]) -> dict[str, bytes]:
         """Those that are too large for a memory file are left out."""
@@ -117,7 +119,11 @@ class Repository:
             else:
                 script += [b"M 100644 inline %s\n" % quoted, _data(data)]
         script.append(b"\nget-mark :1\ndone\n")
-        command = [*self._here, "fast-import", "--quiet", "--force", "--done"]
+        # Kept as a pack, of which git lets few pile up; loose, it would keep a large tree for each
+        # of a thousand commits. Until then that tree is not worth the time to compress it.
+        packing = ["-c", "fastimport.unpackLimit=0"]
+        packing += ["-c", "pack.compression=0"] if len(files) <= _FEW_FILES else []
+        command = [*self._here, *packing, "fast-import", "--quiet", "--force", "--done"]
         return self._git.output(command, b"".join(script)).decode().strip()
 
     def _branches(self) -> dict[str, str]:

@@ -4,13 +4,14 @@ import os
 import shutil
 import stat
 from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from dshmem.domain.actor import Source
-from dshmem.domain.files import CONFIG
+from dshmem.domain.files import CONFIG, NOTES
 from dshmem.domain.page import PAGE
 from dshmem.domain.syncing import SyncReport
 from dshmem.domain.text import digest
@@ -62,18 +63,21 @@ class Sync:
                     _remove(earlier)
 
     def run(self, via: Source | None, allowed: Collection[str] = ()) -> SyncReport:
-        with self._alone():
+        with self._alone(), ThreadPoolExecutor(1) as beside:
             link = self._link_file.read()
             if link is None:
                 raise invalid("sync.not_set_up")
             repository = Repository(self._folder / link.repository, self._git)
             repository.clear_stale_locks()
+            scan = beside.submit(self._store.mirror.scan, NOTES)  # while git is at work
             head, report = repository.fetch(link.branch), SyncReport()
             if not head and (renamed := repository.branch_with(link.base)):
                 link, head = replace(link, branch=renamed), repository.head(renamed)
             for _ in range(_ROUNDS):
                 round_ = Round(self._gate, repository, self._link_file, link, head)
+                scan.result()
                 round_.take_in(via)
+                beside.submit(self._store.write_index)  # which closing would do, after the push
                 try:
                     round_.send(allowed)
                 except DshmemError:
@@ -110,7 +114,7 @@ def _refuse_other_use(remote: Snapshot) -> None:
     """A slip of the hand must not publish memory in some project's repository."""
     others = [path for path in remote.tree if not path.lower().startswith(_OF_A_NEW_REPOSITORY)]
     strange = [path for path in others if not (travels(path) or path == CONFIG)]
-    if len(strange) - len(remote.marker_ids()) > len(others) / 2:
+    if len(strange) - len(remote.marker_ids) > len(others) / 2:
         raise invalid("sync.other_use", path=strange[0].encode(errors="replace").decode())
 
 
