@@ -9,7 +9,7 @@ from dshmem.cli.base import command
 from dshmem.domain.actor import Actor, Source
 from dshmem.domain.clients import Client
 from dshmem.domain.limits import checked_choice
-from dshmem.memory import Agent, Memory
+from dshmem.memory import Memory
 from dshmem.memory.door import find_home
 
 
@@ -17,6 +17,7 @@ from dshmem.memory.door import find_home
 @click.argument("name", metavar="AGENT")  # no Choice: its exit status of 2 would block the turn
 def hook(name: str) -> None:
     from dshmem.hosts.clients.hook import run
+    from dshmem.memory import Agent
 
     home = find_home(click.get_current_context().find_root().params["home"])
 

@@ -21,9 +21,10 @@ from dshmem.cli.base import (
 )
 from dshmem.domain.audit import AuditFilter, AuditKind, AuditView
 from dshmem.domain.diff import as_text
+from dshmem.domain.kinds import HitKind
 from dshmem.domain.note_line import note_line
 from dshmem.domain.records import Entry, NoteInfo
-from dshmem.memory import HitKind, Memory, hit_line
+from dshmem.memory import Memory
 from dshmem.rendering import listings
 from dshmem.system.projects import locate
 
@@ -65,6 +66,8 @@ def list_(tag: str, entries: bool, limit: int | None, as_json: bool) -> None:
 def search(
     query: tuple[str, ...], kind: str | None, words_only: bool, limit: int | None, as_json: bool
 ) -> None:
+    from dshmem.memory import hit_line
+
     memory, here = open_memory(), locate()
     results = memory.search(
         " ".join(query),

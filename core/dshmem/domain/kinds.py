@@ -76,3 +76,11 @@ class OpenEnum(StrEnum):
     @property
     def is_listed(self) -> bool:
         return self.name in type(self).__members__
+
+
+class HitKind(StrEnum):
+    """What a search can find."""
+
+    SECTION = "section"
+    ENTRY = "entry"
+    NOTE = "note"

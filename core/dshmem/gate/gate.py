@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -21,14 +23,15 @@ from dshmem.gate.admission import admit, pending_twin, request_for
 from dshmem.gate.plan import Excuse, Plan, make_plan
 from dshmem.gate.policy import policy_for
 from dshmem.gate.refusals import refusal
-from dshmem.gate.rejections import Rejections
-from dshmem.search.facts.statements import of_intent
-from dshmem.search.likeness import Likeness
 from dshmem.store import marks
 from dshmem.store.commit import Commit
 from dshmem.store.erasure import Erasure
 from dshmem.store.files.journal import OutsideEditError
 from dshmem.store.store import Store
+
+if TYPE_CHECKING:
+    from dshmem.gate.rejections import Rejections
+    from dshmem.search.likeness import Likeness
 
 _ATTEMPTS = 5
 
@@ -51,9 +54,19 @@ def denied(verdict: Verdict, reason: str = "") -> DshmemError:
 
 
 class Gate:
-    def __init__(self, store: Store, likeness: Likeness) -> None:
-        self.store, self.likeness = store, likeness
-        self.rejections = Rejections(store, likeness)
+    def __init__(self, store: Store, make_likeness: Callable[[], "Likeness"]) -> None:
+        self.store, self._make_likeness = store, make_likeness
+
+    @cached_property
+    def likeness(self) -> "Likeness":
+        """Made on first use: a person's edits, and sync, have no need of search."""
+        return self._make_likeness()
+
+    @cached_property
+    def rejections(self) -> "Rejections":
+        from dshmem.gate.rejections import Rejections
+
+        return Rejections(self.store, self.likeness)
 
     def exclusively(self, work: Callable[[], Outcome]) -> Outcome:
         """Run under the lock on a fresh view, and again if an editor got in between."""
@@ -201,6 +214,8 @@ class Gate:
 
     def _like_the_addition(self, plan: Plan) -> list[Similar] | None:
         """None unless a model only adds something, which may pile up."""
+        from dshmem.search.facts.statements import of_intent
+
         steps = plan.intent.steps
         if plan.actor.source == Source.COMMAND or len(steps) > 1:
             return None

@@ -13,7 +13,7 @@ from dshmem.domain.files import Problem
 from dshmem.domain.findings import Part, TidyReport
 from dshmem.domain.forgetting import ForgetPlan
 from dshmem.domain.items import DeletedItem, Effect, Item, OtherProject
-from dshmem.domain.kinds import Kind
+from dshmem.domain.kinds import HitKind, Kind
 from dshmem.domain.limits import checked_string
 from dshmem.domain.outcome import Progress, Result
 from dshmem.domain.page import Page
@@ -30,13 +30,9 @@ from dshmem.gate.budgets import layer_usage, page_usage
 from dshmem.gate.decisions import cards, find_request, review
 from dshmem.gate.dismissal import dismissed_recalls
 from dshmem.gate.unreviewed import unreviewed
-from dshmem.memory.agent import Agent
 from dshmem.memory.parts import Access, Parts, fresh
 from dshmem.memory.person import Person
-from dshmem.prompting.block import build_block, newest_notes
-from dshmem.search.catalog import HitKind
 from dshmem.search.meaning.model import ModelState
-from dshmem.search.results import Results
 from dshmem.store.files.lock import Presence
 from dshmem.store.formats.parsing import effects_of
 from dshmem.store.lookup import deleted_notes, find_item, history_of, other_projects
@@ -46,6 +42,8 @@ from dshmem.system.shell import refuse_in_agent_shell
 if TYPE_CHECKING:
     from dshmem.exchange.incoming import Incoming
     from dshmem.exchange.plan import ImportPlan
+    from dshmem.memory.agent import Agent
+    from dshmem.search.results import Results
     from dshmem.store.files.watching import Watcher
 
 
@@ -70,7 +68,9 @@ class Memory(Access):
         store.guarded(store.open)
         atexit.register(self.close)
 
-    def as_agent(self, actor: Actor) -> Agent:
+    def as_agent(self, actor: Actor) -> "Agent":
+        from dshmem.memory.agent import Agent
+
         return Agent(self._parts, actor)
 
     def as_person(self, via: Source = Source.LIBRARY) -> Person:
@@ -86,7 +86,7 @@ class Memory(Access):
         atexit.unregister(self.close)
         if self._watcher:
             self._watcher.stop()
-        self._parts.retrieval.meaning.close()
+        self._parts.close()
         self.presence.leave()
         with suppress(DshmemError):  # the index is derived, and the next process tries again
             self._store.guarded(self._store.write_index)
@@ -169,7 +169,7 @@ class Memory(Access):
         kinds: Sequence[HitKind] = (),
         meaning: bool = True,
         wait: bool = True,
-    ) -> Results:
+    ) -> "Results":
         """Sections, entries and notes of every project, with what a session `here` sees first.
 
         An empty query lists the notes. Without `wait`, a watcher's first load is not waited for.
@@ -223,6 +223,8 @@ class Memory(Access):
 
     @fresh
     def prompt(self, place: Place) -> Block:
+        from dshmem.prompting.block import build_block, newest_notes
+
         return build_block(self._store, place, newest_notes(self._store, place))
 
     @fresh

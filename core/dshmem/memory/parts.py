@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 from dshmem.domain.settings import Settings
 from dshmem.errors import DshmemError, StoreMissingError
 from dshmem.gate.gate import Gate
-from dshmem.prompting.reads import Reads
-from dshmem.prompting.recall import Recall
-from dshmem.prompting.sessions import Sessions
-from dshmem.prompting.tools import Tools
-from dshmem.search.likeness import Likeness
-from dshmem.search.retrieval import Retrieval
 from dshmem.store.store import Store
 from dshmem.words import Say, say
 
 if TYPE_CHECKING:
+    from dshmem.prompting.reads import Reads
+    from dshmem.prompting.recall import Recall
+    from dshmem.prompting.sessions import Sessions
+    from dshmem.prompting.tools import Tools
+    from dshmem.search.likeness import Likeness
+    from dshmem.search.retrieval import Retrieval
     from dshmem.tidy.survey import Survey
 
 P = ParamSpec("P")
@@ -31,15 +31,56 @@ class _Glance(threading.local):
 
 
 class Parts:
+    """Each beyond the store and the gate is imported and made on first use."""
+
     def __init__(self, home: Path) -> None:
-        self.store = store = Store(home)
-        self.retrieval = Retrieval(store)
-        self.gate = Gate(store, Likeness(store, self.retrieval))
-        self.glance = _Glance()
-        self.sessions = Sessions(store)
-        self.recall = Recall(store, self.retrieval)
-        self.reads = Reads(store, self.retrieval)
-        self.tools = Tools(self.gate, self.reads)
+        self.store, self.glance = Store(home), _Glance()
+        self.gate = Gate(self.store, self._likeness)
+        self._retrieval: Retrieval | None = None
+        self._making = threading.Lock()
+        self.store.feed.expect(lambda: self.retrieval)
+
+    @property
+    def retrieval(self) -> "Retrieval":
+        """There must be only one, as it holds the model's process."""
+        from dshmem.search.retrieval import Retrieval
+
+        with self._making:
+            self._retrieval = self._retrieval or Retrieval(self.store)
+            return self._retrieval
+
+    def close(self) -> None:
+        if self._retrieval:
+            self._retrieval.meaning.close()
+
+    def _likeness(self) -> "Likeness":
+        from dshmem.search.likeness import Likeness
+
+        return Likeness(self.store, self.retrieval)
+
+    @cached_property
+    def sessions(self) -> "Sessions":
+        from dshmem.prompting.sessions import Sessions
+
+        return Sessions(self.store)
+
+    @cached_property
+    def recall(self) -> "Recall":
+        from dshmem.prompting.recall import Recall
+
+        return Recall(self.store, self.retrieval)
+
+    @cached_property
+    def reads(self) -> "Reads":
+        from dshmem.prompting.reads import Reads
+
+        return Reads(self.store, self.retrieval)
+
+    @cached_property
+    def tools(self) -> "Tools":
+        from dshmem.prompting.tools import Tools
+
+        return Tools(self.gate, self.reads)
 
     @cached_property
     def survey(self) -> "Survey":

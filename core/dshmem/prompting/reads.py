@@ -8,6 +8,7 @@ from dshmem.domain.audit import AuditKind, AuditRow, Verdict
 from dshmem.domain.files import note_path
 from dshmem.domain.intent import Action
 from dshmem.domain.items import Item, of_entry
+from dshmem.domain.kinds import HitKind
 from dshmem.domain.limits import checked_text
 from dshmem.domain.note_line import note_line
 from dshmem.domain.outcome import EntryMatches, Result, Status
@@ -21,7 +22,6 @@ from dshmem.domain.text import fold, indented
 from dshmem.errors import Json, invalid
 from dshmem.exchange.fragments import texts_for_model
 from dshmem.prompting.cut_page import has_read
-from dshmem.search.catalog import HitKind
 from dshmem.search.hit_line import hit_line
 from dshmem.search.results import Hit, Results
 from dshmem.search.retrieval import Retrieval

@@ -3,12 +3,11 @@
 import re
 import threading
 from collections.abc import Hashable, Iterator, Sequence
-from enum import StrEnum
 from typing import NamedTuple
 
 from dshmem.domain.files import kind_of
 from dshmem.domain.items import Item, of_entry, of_page
-from dshmem.domain.kinds import Kind, Layer
+from dshmem.domain.kinds import HitKind, Kind, Layer
 from dshmem.domain.page import PAGE
 from dshmem.domain.place import Place
 from dshmem.search.index import Index, IndexRow
@@ -20,12 +19,6 @@ from dshmem.system.identity import is_visible
 _LISTED_AT_ONCE = 500  # Python keeps the memory of many small objects after they are gone
 _ONLY_A_HEADING = re.compile(r"# .*")
 _NEWEST = 2**62  # sections carry no date, and are few enough to go first
-
-
-class HitKind(StrEnum):
-    SECTION = "section"
-    ENTRY = "entry"
-    NOTE = "note"
 
 
 class _EntryHome(NamedTuple):

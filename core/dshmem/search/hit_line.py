@@ -1,8 +1,8 @@
 """A hit in one line, as lists show it to a model and to a person."""
 
+from dshmem.domain.kinds import HitKind
 from dshmem.domain.note_line import note_line
 from dshmem.domain.text import one_line
-from dshmem.search.catalog import HitKind
 from dshmem.search.results import Hit
 from dshmem.words import Say
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from dshmem.domain.kinds import HitKind
 from dshmem.domain.place import Place
 from dshmem.domain.recall import Recollection
 from dshmem.domain.text import fold
-from dshmem.search.catalog import Catalog, HitKind
+from dshmem.search.catalog import Catalog
 from dshmem.search.meaning.passages import Span, query_parts, spans
 from dshmem.search.meaning.service import Meaning
 from dshmem.search.recall_rule import by_words, choose

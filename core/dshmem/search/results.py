@@ -7,13 +7,13 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from dshmem.domain.items import Item, of_note
-from dshmem.domain.kinds import Kind
+from dshmem.domain.kinds import HitKind, Kind
 from dshmem.domain.page import PAGE_INTRO
 from dshmem.domain.records import Note, NoteInfo
 from dshmem.domain.snippets import snippet
 from dshmem.domain.text import fold, one_line
 from dshmem.errors import Json
-from dshmem.search.catalog import HitKind, ShortItem
+from dshmem.search.catalog import ShortItem
 from dshmem.search.ranking import Order, Ranked
 from dshmem.search.terms import Query
 from dshmem.store.formats.notes import body_of

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from dshmem.domain.kinds import HitKind
 from dshmem.domain.place import Place
 from dshmem.domain.recall import Recollection
 from dshmem.domain.text import fold
-from dshmem.search.catalog import Catalog, HitKind
+from dshmem.search.catalog import Catalog
 from dshmem.search.corpus import Corpus
 from dshmem.search.meaning.service import Meaning
 from dshmem.search.ranking import Order

@@ -1,6 +1,6 @@
 """One feed of changes, for everything that is derived from the files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from dshmem.store.ledger.copies import Copies, Revision
@@ -49,11 +49,18 @@ class ChangeFeed:
     def __init__(self, copies: Copies) -> None:
         self._copies = copies
         self._indexes: list[DerivedIndex] = []
+        self._makers: list[Callable[[], object]] = []
 
     def subscribe(self, index: DerivedIndex) -> Subscription:
         self._indexes.append(index)
         return Subscription(self._copies, index)
 
+    def expect(self, make: Callable[[], object]) -> None:
+        """For an index on disk whose object is made on first use: an erasure counts as a use."""
+        self._makers.append(make)
+
     def erase(self) -> None:
+        for make in self._makers:
+            make()
         for index in self._indexes:
             index.erase()

@@ -1,7 +1,7 @@
 """One round with the remote: take in its newest commit, then send what it lacks."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from msgspec.structs import replace
 
@@ -123,12 +123,14 @@ class Round:
             return set(filter(travels, copies.changed_since(cursor.revision)))
         return set(filter(travels, {*copies.changed_since(0), *self._head.tree}))
 
-    def send(self, allowed: Collection[str]) -> None:
+    def send(self, allowed: Collection[str], meanwhile: Callable[[], object]) -> None:
+        """`meanwhile` starts work that can go on while git does."""
         departure = Departure(self._head, self._forgets, self._waiting, allowed)
         departure.gather(self._live)
         departure.check_removals(self._store.audit)
         commit = self._head.commit
         if files := departure.files:
+            meanwhile()
             commit = self._repository.commit(commit, files)
             self._keep(base=self._head.commit, leaving=commit)
             self._repository.push(commit, self.link.branch)

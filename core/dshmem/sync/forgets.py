@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from dshmem.domain.markers import Marker, name_of, version_of
 from dshmem.domain.page import PAGE
 from dshmem.domain.parts import Part
-from dshmem.gate.forgetting.obeying import obey
 from dshmem.gate.gate import Gate
 from dshmem.sync.remote import Snapshot, travels
 
@@ -28,6 +27,8 @@ class Forgets:
         obeyed = self._known.ids()
         for marker in self._arrived:
             if marker.id not in obeyed:
+                from dshmem.gate.forgetting.obeying import obey
+
                 synced = self._named_parts([marker])
                 covered = [part for part, data in synced.items() if marker.covers(part, data)]
                 self.erased += obey(self._gate, marker, covered)

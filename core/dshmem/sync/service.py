@@ -6,6 +6,7 @@ import stat
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -69,7 +70,9 @@ class Sync:
                 raise invalid("sync.not_set_up")
             repository = Repository(self._folder / link.repository, self._git)
             repository.clear_stale_locks()
-            scan = beside.submit(self._store.mirror.scan, NOTES)  # while git is at work
+            # While git is at work: the files are checked, and index.json need not wait for the end.
+            scan = beside.submit(self._store.mirror.scan, NOTES)
+            write_index = partial(beside.submit, self._store.write_index)
             head, report = repository.fetch(link.branch), SyncReport()
             if not head and (renamed := repository.branch_with(link.base)):
                 link, head = replace(link, branch=renamed), repository.head(renamed)
@@ -77,9 +80,8 @@ class Sync:
                 round_ = Round(self._gate, repository, self._link_file, link, head)
                 scan.result()
                 round_.take_in(via)
-                beside.submit(self._store.write_index)  # which closing would do, after the push
                 try:
-                    round_.send(allowed)
+                    round_.send(allowed, meanwhile=write_index)
                 except DshmemError:
                     # Another machine may have been quicker. If none was, it is a real refusal.
                     if head == (head := repository.fetch(link.branch)):

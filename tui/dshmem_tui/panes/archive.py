@@ -6,10 +6,11 @@ from typing import NamedTuple
 from textual.timer import Timer
 
 from dshmem import Memory
+from dshmem.domain.kinds import HitKind
 from dshmem.domain.place import Place
 from dshmem.domain.snippets import spans
 from dshmem.domain.text import one_line
-from dshmem.memory import Hit, HitKind, Results
+from dshmem.memory import Hit, Results
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.language import say, t
 from dshmem_tui.listing import Listing

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dshmem.domain.files import NOTES
 from dshmem.domain.items import Item, of_note
+from dshmem.domain.kinds import HitKind
 from dshmem.domain.place import Place
 from dshmem.domain.records import Note
-from dshmem.search.catalog import HitKind
 from dshmem.search.facts.relation import strength
 from dshmem.search.facts.statements import Statement, of_passage
 from dshmem.search.meaning.passages import Span, spans
