@@ -4,6 +4,8 @@ import gc
 import io
 import sys
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
@@ -14,5 +16,9 @@ def main() -> None:
     from dshmem.cli.commands import root
 
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
-    root(prog_name="dshmem")
+    try:
+        root(prog_name="dshmem")
+    finally:
+        gc.freeze()

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import msgspec
+
 from dshmem.domain.files import Problem, kind_of
 from dshmem.domain.kinds import Kind
 from dshmem.domain.records import Note
@@ -65,14 +67,14 @@ class Copies:
         return Copy(*rows[0]) if rows else Copy()
 
     def signatures(self, folder: str) -> dict[str, int]:
-        return dict(
-            self._ledger.rows(
-                "SELECT substr(path, ?), signature FROM files INDEXED BY files_signature"
-                " WHERE path > ? AND path < ? AND signature IS NOT NULL",
-                len(folder) + 2,
-                *_within(folder),
-            )
+        """As one text, which takes half the time of ten thousand rows."""
+        text = self._ledger.value(
+            "SELECT json_group_object(substr(path, ?), signature) FROM files"
+            " INDEXED BY files_signature WHERE path > ? AND path < ? AND signature IS NOT NULL",
+            len(folder) + 2,
+            *_within(folder),
         )
+        return msgspec.json.decode(text, type=dict[str, int])
 
     def paths(self, prefix: str = "") -> list[str]:
         sql = "SELECT path FROM files WHERE path > ? AND path < ? AND signature IS NOT NULL"
