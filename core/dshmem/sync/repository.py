@@ -19,7 +19,6 @@ Tree = dict[str, str]  # the id of each regular file's blob, by path
 _REGULAR_MODE, _ID, _PATH = "100", slice(12, 52), slice(53, None)
 _OUTGOING = "refs/dshmem/outgoing"
 _VERSIONS = 200
-_FEW_FILES = 100
 _NAME_CHARS = 40
 _NAMED_MACHINES = 5
 
@@ -120,9 +119,8 @@ class Repository:
                 script += [b"M 100644 inline %s\n" % quoted, _data(data)]
         script.append(b"\nget-mark :1\ndone\n")
         # Kept as a pack, of which git lets few pile up; loose, it would keep a large tree for each
-        # of a thousand commits. Until then that tree is not worth the time to compress it.
-        packing = ["-c", "fastimport.unpackLimit=0"]
-        packing += ["-c", "pack.compression=0"] if len(files) <= _FEW_FILES else []
+        # of a thousand commits. That tree is mostly ids, which no effort compresses.
+        packing = ["-c", "fastimport.unpackLimit=0", "-c", "pack.compression=1"]
         command = [*self._here, *packing, "fast-import", "--quiet", "--force", "--done"]
         return self._git.output(command, b"".join(script)).decode().strip()
 
