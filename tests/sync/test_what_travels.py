@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
-from dshmem.domain import intent
+from dshmem.domain import intent, times
 from dshmem.domain.records import Preset
 from dshmem.store.ledger.database import LEDGER
-from tests.support.helpers import Agent, configure, dshmem, fails, files_holding, git
+from tests.support.helpers import Agent, configure, dshmem, fails, files_holding, git, until
 from tests.support.machines import bare_repository, ever_pushed, git_output
 
 SECRET = "The staging password is " + "hunter2!x9"
@@ -226,6 +226,37 @@ def test_an_edit_that_crosses_a_forget_does_not_bring_it_back(laptop, desk, leve
     laptop.forget(note)
     level()
     assert not files_holding(laptop.home, "Quagga") + files_holding(desk.home, "Quagga")
+
+
+@pytest.mark.parametrize("kind", ["entry", "note"])
+@pytest.mark.parametrize("sent_first", ["laptop", "desk", "neither"])
+def test_a_forget_takes_the_same_fact_that_another_machine_saved(
+    laptop, desk, level, remote, kind, sent_first
+):
+    text, machines = "Lives at Quagga Street", {"laptop": laptop, "desk": desk}
+    names = [
+        one.entry(text) if kind == "entry" else one.note("Home", text, created=1_000_000 * at)
+        for at, one in enumerate(machines.values(), 1)
+    ]
+    desk.entry("Has a garden")
+    if sent_first in machines:
+        machines[sent_first].sync()
+    laptop.forget(names[0])
+    for one in (laptop, desk):
+        one.sync()
+    level()
+    assert not files_holding(laptop.home, "Quagga") + files_holding(desk.home, "Quagga")
+    assert laptop.entries == ["Has a garden"]
+    assert "facts" not in ever_pushed(remote)
+
+
+def test_a_forgotten_fact_can_be_saved_anew_on_another_machine(laptop, desk, level):
+    laptop.forget(laptop.entry("Lives at Quagga Street"))
+    forgotten = times.now()
+    until(lambda: times.now() > forgotten)
+    desk.entry("Lives at Quagga Street")
+    level()
+    assert laptop.entries == ["Lives at Quagga Street"]
 
 
 def test_a_forgotten_title_is_free_for_other_text(laptop, desk, level, machine, remote):

@@ -29,7 +29,7 @@ class Departure:
     ) -> None:
         self._head, self._forgets, self._waiting, self._allowed = head, forgets, waiting, allowed
         self.files: dict[str, bytes | None] = {
-            marker_path(marker.id): dump_marker(marker) for marker in forgets.unsent
+            marker_path(marker.id): dump_marker(marker.as_sent) for marker in forgets.unsent
         }
         self.kept_back: list[KeptBack] = []
         self.left: set[str] = set()  # the files that what is kept back is in

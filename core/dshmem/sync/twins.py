@@ -1,16 +1,16 @@
 """Two files for one fact, and two facts for one file."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from uuid import uuid4
 
 from dshmem.domain.files import entry_path, id_of, kind_of, note_path
 from dshmem.domain.frontmatter import Document
-from dshmem.domain.items import Item
 from dshmem.domain.kinds import Kind
 from dshmem.domain.limits import MAX_TAGS
+from dshmem.domain.markers import fact_of
 from dshmem.domain.place import Place
 from dshmem.domain.syncing import stays_here
-from dshmem.domain.text import decode, one_line
+from dshmem.domain.text import decode
 from dshmem.gate.draft import Draft
 from dshmem.store.formats.parsing import items_in
 from dshmem.store.formats.places import project_fields
@@ -29,13 +29,6 @@ _WRITTEN_BY_DSHMEM = (
 )
 
 
-def _fact(item: Item) -> Hashable:
-    place = item.place
-    project = place.origin or place.first_commit or place.workspace
-    text = one_line(item.text) if item.kind is Kind.ENTRY else item.text
-    return item.target, project, place.preset, item.title, text
-
-
 def _own_fields(draft: Draft, path: str) -> set[str]:
     """The lines of a note's front matter that a person or another tool put there."""
     if kind_of(path) is not Kind.NOTES:
@@ -46,10 +39,10 @@ def _own_fields(draft: Draft, path: str) -> set[str]:
 
 def fold_twins(draft: Draft, arrived: Iterable[str], unsent: Iterable[str]) -> None:
     """Of a fact that both sides saved, the copy that reached the remote first stays."""
-    theirs = {_fact(item): item for path in arrived for item in items_in(path, draft.read(path))}
+    theirs = {fact_of(item): item for path in arrived for item in items_in(path, draft.read(path))}
     for path in unsent if theirs else ():
         for mine in items_in(path, draft.store.copies.usable(path)):
-            twin = theirs.get(_fact(mine))
+            twin = theirs.get(fact_of(mine))
             if twin is None or stays_here(mine.tags) or mine.hints not in ("", twin.hints):
                 continue
             if not _own_fields(draft, path) <= _own_fields(draft, twin.path):
@@ -59,7 +52,7 @@ def fold_twins(draft: Draft, arrived: Iterable[str], unsent: Iterable[str]) -> N
                 continue
             if tags != twin.tags:
                 draft.write_text(twin.path, Document(draft.text(twin.path)).edited({"tags": tags}))
-                theirs[_fact(mine)] = twin._replace(tags=tags)
+                theirs[fact_of(mine)] = twin._replace(tags=tags)
             draft.write(path, None)
 
 
