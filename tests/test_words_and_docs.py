@@ -7,7 +7,7 @@ from string import Formatter
 
 import pytest
 
-from dshmem.cli.commands import root
+from dshmem.cli.base import load_commands, root
 from dshmem.domain.settings import POLICY_TARGETS
 from dshmem.domain.settings_text import DEFAULTS, TABLES
 from dshmem.domain.tool_schemas import ARGUMENTS
@@ -47,6 +47,7 @@ def test_every_phrase_that_the_code_names_exists():
 
 
 def cli_names():
+    load_commands()
     for name, command in root.commands.items():
         yield f"dshmem {name}"
         yield from (

@@ -7,7 +7,8 @@ import subprocess
 
 import pytest
 
-from dshmem.cli.commands import root as group
+from dshmem.cli.base import load_commands
+from dshmem.cli.base import root as group
 from tests.support.helpers import BIN, configure, dshmem, dshmem_json, memory_files, write_note
 
 # Root ignores file modes unless it gives that power up.
@@ -204,6 +205,7 @@ def test_doctor_says_how_to_mend(memory, root):
 
 
 def test_help_has_examples_and_completion_works():
+    load_commands()
     for name, command in group.commands.items():
         assert f"dshmem {name}" in command.epilog or f" {name}" in command.epilog
     assert "dshmem search deploy" in dshmem("search", "--help")

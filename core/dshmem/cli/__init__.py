@@ -13,7 +13,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Modules make no garbage, so the collector is kept from them, now and when the process ends.
     gc.disable()
-    from dshmem.cli.commands import root
+    from dshmem.cli.base import root
 
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable
 from enum import StrEnum
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import click
@@ -21,7 +22,37 @@ Decorator = Callable[[Callable[..., Any]], Any]
 words = partial(say, locale_language())
 
 
+# Importing a module adds its commands to the group, and a run needs only one.
+_COMMANDS_IN = {
+    "deciding": ("call", "pending", "approve", "reject"),
+    "editing": ("add", "edit", "remove", "persona", "undo", "forget", "adopt"),
+    "exchanging": ("import", "export", "mcp"),
+    "explaining": ("recall", "why", "sessions"),
+    "hooking": ("hook",),
+    "indexing": ("index",),
+    "reading": ("list", "search", "read", "prompt", "budgets", "audit"),
+    "setup": ("install", "uninstall", "init", "doctor"),
+    "syncing": ("sync", "local"),
+    "tidying": ("tidy",),
+}
+
+
+def load_commands(modules: Iterable[str] = _COMMANDS_IN) -> None:
+    for module in modules:
+        import_module(f"dshmem.cli.{module}")
+
+
 class _Root(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        load_commands()
+        return super().list_commands(ctx)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """For a name that is not known, all are loaded, so that click can suggest one."""
+        homes = [module for module, names in _COMMANDS_IN.items() if cmd_name in names]
+        load_commands(homes or _COMMANDS_IN)
+        return super().get_command(ctx, cmd_name)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             try:
