@@ -16,7 +16,7 @@ from dshmem.store.mirror import Mirror
 from dshmem.system import disk
 
 _WRITTEN = "index-written"
-_FEW_FILES = 30
+_FEW_FILES = 20
 
 
 class _Written(NamedTuple):

@@ -11,9 +11,10 @@ _LINE = f"""json_object('id', id, 'title', title, 'tags', json(tags),
     'created', {_MOMENT.format("created")}, 'updated', {_MOMENT.format("updated")}, 'size', size)"""
 _NEWEST_FIRST = "ORDER BY created DESC, path DESC"
 _OLDER = f"SELECT created, path, {_LINE} FROM notes WHERE (created, path) < (?, ?) {_NEWEST_FIRST}"
-_PLACED = f"""
-SELECT (SELECT count(*) FROM notes WHERE (created, path) > (one.created, one.path)), {_LINE}
-FROM notes AS one WHERE path IN (SELECT value FROM json_each(?)) {_NEWEST_FIRST}
+_BESIDE_THE_NEXT = f"""
+SELECT {_LINE}, (
+    SELECT id FROM notes WHERE (created, path) < (one.created, one.path) {_NEWEST_FIRST} LIMIT 1)
+FROM notes AS one WHERE path IN (SELECT value FROM json_each(?)) ORDER BY created, path
 """
 _HEAD, _BETWEEN, _TAIL = b'{"version": 1, "notes": [\n', b",\n", b"\n]}\n"
 
@@ -29,10 +30,17 @@ def render_index(ledger: Ledger) -> bytes:
 
 def patch_index(ledger: Ledger, rendered: bytes, paths: Sequence[str]) -> bytes:
     """What `render_index` gave before only the notes at these paths came, changed or went."""
-    sql = "SELECT json_quote(?)"
-    stale = tuple(f'{{"id":{ledger.value(sql, id_of(path))},'.encode() for path in paths)
-    lines = rendered[len(_HEAD) : -len(_TAIL)].split(_BETWEEN)
-    lines = [line for line in lines if line and not line.startswith(stale)]
-    for place, line in ledger.rows(_PLACED, json.dumps(paths, ensure_ascii=False)):
-        lines.insert(place, line.encode())
-    return _HEAD + _BETWEEN.join(lines) + _TAIL
+    lines = bytearray(rendered[len(_HEAD) : -len(_TAIL)])
+    lines += _BETWEEN if lines else b""  # so that every line ends alike
+
+    def start_of(note_id: str) -> int:
+        """Quotes inside a line are escaped, so nothing else begins so."""
+        return lines.find(f'{{"id":{ledger.value("SELECT json_quote(?)", note_id)},'.encode())
+
+    for path in paths:
+        if (start := start_of(id_of(path))) >= 0:
+            del lines[start : lines.index(_BETWEEN, start) + len(_BETWEEN)]
+    for line, older in ledger.rows(_BESIDE_THE_NEXT, json.dumps(paths, ensure_ascii=False)):
+        start = len(lines) if older is None else start_of(older)
+        lines[start:start] = line.encode() + _BETWEEN
+    return _HEAD + lines.removesuffix(_BETWEEN) + _TAIL
