@@ -32,9 +32,9 @@ class Arrival:
                 self.unusable.append(path)
             else:
                 self._merge_file(path, {p: data for p, data in parted.items() if p.path == path})
-        known = (self._base.tree, self._head.tree, TOP_FILES)
-        arrived = [change.path for change in self._draft.changes if change.path in self._head.tree]
-        fold_twins(self._draft, arrived, (p for p in unsent if not any(p in one for one in known)))
+        if arrived := [one.path for one in self._draft.changes if one.path in self._head.tree]:
+            known = self._base.tree.keys() | self._head.tree.keys() | set(TOP_FILES)
+            fold_twins(self._draft, arrived, (path for path in unsent if path not in known))
 
     def _merge_file(self, path: str, parted: dict[Part, bytes | None]) -> None:
         file, their_file = self._draft.read(path), self._head.file(path)

@@ -36,7 +36,7 @@ class Departure:
         self.unusable: list[str] = []
 
     def gather(self, live: Mapping[str, bytes | None]) -> None:
-        tree = self._head.tree
+        tree = self._head.ids(live)
         differing = {
             path: data
             for path, data in live.items()

@@ -1,7 +1,6 @@
 """The forgets that cross in one sync, in both directions."""
 
 from collections.abc import Iterable
-from itertools import chain
 
 from msgspec.structs import replace
 
@@ -19,7 +18,7 @@ class Forgets:
     def __init__(self, gate: Gate, base: Snapshot, head: Snapshot) -> None:
         self._gate, self._known = gate, gate.store.markers
         self._base, self._head = base, head
-        self._arrived = head.markers(head.marker_ids - base.marker_ids)
+        self._arrived = [] if head is base else head.markers(head.marker_ids - base.marker_ids)
         self.unsent: list[Marker] = []
         self.erased = 0
 
@@ -34,7 +33,7 @@ class Forgets:
                 covered = [part for part, data in synced.items() if marker.covers(part, data)]
                 self.erased += obey(self._gate, marker, covered)
         self._mark_twins(arriving)
-        unsent = sorted(self._known.ids() - self._head.marker_ids)
+        unsent = sorted(name for name in self._known.ids() if name not in self._head.marker_ids)
         self.unsent = [self._narrowed(self._known.get(marker_id)) for marker_id in unsent]
 
     def _mark_twins(self, arriving: Iterable[str]) -> None:
@@ -57,7 +56,7 @@ class Forgets:
     def paths(self) -> set[str]:
         """The files that the markers may bear on."""
         markers = self._arrived + self.unsent
-        return self._named_paths(markers, chain(self._base.tree, self._head.tree))
+        return self._named_paths(markers, self._base, self._head)
 
     def ended(self, part: Part, data: bytes) -> bool:
         """Whether a part of the base has been forgotten since."""
@@ -85,12 +84,13 @@ class Forgets:
         return narrowed
 
     def _named_parts(self, markers: list[Marker]) -> dict[Part, bytes]:
-        paths = sorted(self._named_paths(markers, self._base.tree))
+        paths = sorted(self._named_paths(markers, self._base))
         return {part: data for path in paths for part, data in self._base.parts(path).items()}
 
     @staticmethod
-    def _named_paths(markers: list[Marker], paths: Iterable[str]) -> set[str]:
+    def _named_paths(markers: list[Marker], *sides: Snapshot) -> set[str]:
         if not markers:
             return set()
+        paths = {path for side in sides for path in side.tree}
         names = {name for marker in markers for name in marker.names}
         return {PAGE, *filter(travels, (path for path in paths if name_of(Part(path)) in names))}

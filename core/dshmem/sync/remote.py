@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 import msgspec
@@ -16,9 +16,10 @@ from dshmem.domain.text import has_hidden
 from dshmem.errors import DshmemError
 from dshmem.store.files.markers import MARKER_ID
 from dshmem.store.formats.parsing import items_in, parse_file
-from dshmem.sync.repository import Repository
+from dshmem.sync.repository import Repository, Tree
 
 _MARKERS = "forgotten/"
+_FEW_PATHS = 20
 _NAME_BYTES = 255
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"|?*]' if os.name == "nt" else r"[\x00-\x1f]")
 
@@ -56,16 +57,32 @@ class Snapshot:
     """A commit of "" holds nothing."""
 
     def __init__(self, repository: Repository, commit: str) -> None:
-        self.commit, self.tree = commit, repository.tree(commit)
-        self._repository = repository
+        self.commit, self._repository = commit, repository
+        self._whole: Tree | None = None
+        self._asked: dict[str, str | None] = {}
         self._files: dict[str, bytes | None] = {}
+
+    @property
+    def tree(self) -> Tree:
+        if self._whole is None:
+            self._whole = self._repository.tree(self.commit)
+        return self._whole
+
+    def ids(self, paths: Collection[str]) -> Tree:
+        """Of those that it has. Most syncs ask after a few, and are spared listing thousands."""
+        asked = self._asked
+        if new := [path for path in paths if path not in asked]:
+            is_few = self._whole is None and len(asked) + len(new) <= _FEW_PATHS
+            tree = self._repository.tree(self.commit, *new) if is_few else self.tree
+            asked.update((path, tree.get(path)) for path in new)
+        return {path: blob for path in paths if (blob := asked[path])}
 
     def load(self, paths: Iterable[str]) -> None:
         """Reads many files in one run of git."""
-        wanted = [path for path in paths if path in self.tree and path not in self._files]
-        blobs = self._repository.blobs(self.tree[path] for path in wanted)
-        for path in wanted:
-            data = blobs.get(self.tree[path])
+        wanted = self.ids([path for path in paths if path not in self._files])
+        blobs = self._repository.blobs(wanted.values())
+        for path, blob in wanted.items():
+            data = blobs.get(blob)
             if data is not None and travels(path):
                 data = data if is_readable(path, data) and not is_local(path, data) else None
             self._files[path] = data
@@ -90,11 +107,12 @@ class Snapshot:
         return past
 
     def is_unusable(self, path: str) -> bool:
-        return path in self.tree and self.file(path) is None
+        return bool(self.ids([path])) and self.file(path) is None
 
     @cached_property
     def marker_ids(self) -> set[str]:
-        names = (path.removeprefix(_MARKERS) for path in self.tree if path.startswith(_MARKERS))
+        paths = self._repository.tree(self.commit, _MARKERS)
+        names = (path.removeprefix(_MARKERS) for path in paths)
         return set(filter(MARKER_ID.fullmatch, names))
 
     def markers(self, ids: Iterable[str]) -> list[Marker]:

@@ -73,9 +73,9 @@ class Repository:
         question = [*self._here, "merge-base", "--is-ancestor", ancestor, commit]
         return self._git.run(question).returncode == 0
 
-    def tree(self, commit: str) -> Tree:
-        """Links and submodules are left out."""
-        listing = self._output("ls-tree", "-r", "-z", commit) if commit else ""
+    def tree(self, commit: str, *paths: str) -> Tree:
+        """Of all, or of these files and folders. Links and submodules are left out."""
+        listing = self._output("ls-tree", "-r", "-z", commit, "--", *paths) if commit else ""
         return {line[_PATH]: line[_ID] for line in listing.split("\0") if line[:3] == _REGULAR_MODE}
 
     def blobs(self, ids: Iterable[str]) -> dict[str, bytes]:
