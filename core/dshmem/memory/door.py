@@ -1,5 +1,7 @@
 """Memory: the one door that every front end uses."""
 
+from __future__ import annotations
+
 import atexit
 import os
 from collections.abc import Callable, Sequence
@@ -9,30 +11,12 @@ from typing import TYPE_CHECKING, Self
 
 from dshmem.domain.actor import Actor, Source
 from dshmem.domain.audit import AuditFilter, AuditRow
-from dshmem.domain.files import Problem
-from dshmem.domain.findings import Part, TidyReport
-from dshmem.domain.forgetting import ForgetPlan
-from dshmem.domain.items import DeletedItem, Effect, Item, OtherProject
 from dshmem.domain.kinds import HitKind, Kind
 from dshmem.domain.limits import checked_string
-from dshmem.domain.outcome import Progress, Result
-from dshmem.domain.page import Page
-from dshmem.domain.place import Place, StrPath
-from dshmem.domain.recall import Reminder
-from dshmem.domain.records import Entry, Note, NoteInfo, Persona
-from dshmem.domain.request import Card, Request, Review
-from dshmem.domain.sessions import Block, FrozenSession, Occasion
-from dshmem.domain.stories import ItemStory, SessionStory, SessionSummary
-from dshmem.domain.syncing import SyncStatus
-from dshmem.domain.usage import Usage
 from dshmem.errors import DshmemError, Json
 from dshmem.gate.budgets import layer_usage, page_usage
-from dshmem.gate.decisions import cards, find_request, review
-from dshmem.gate.dismissal import dismissed_recalls
-from dshmem.gate.unreviewed import unreviewed
 from dshmem.memory.parts import Access, Parts, fresh
 from dshmem.memory.person import Person
-from dshmem.search.meaning.model import ModelState
 from dshmem.store.files.lock import Presence
 from dshmem.store.formats.parsing import effects_of
 from dshmem.store.lookup import deleted_notes, find_item, history_of, other_projects
@@ -40,9 +24,24 @@ from dshmem.system.projects import locate
 from dshmem.system.shell import refuse_in_agent_shell
 
 if TYPE_CHECKING:
+    from dshmem.domain.files import Problem
+    from dshmem.domain.findings import Part, TidyReport
+    from dshmem.domain.forgetting import ForgetPlan
+    from dshmem.domain.items import DeletedItem, Effect, Item, OtherProject
+    from dshmem.domain.outcome import Progress, Result
+    from dshmem.domain.page import Page
+    from dshmem.domain.place import Place, StrPath
+    from dshmem.domain.recall import Reminder
+    from dshmem.domain.records import Entry, Note, NoteInfo, Persona
+    from dshmem.domain.request import Card, Request, Review
+    from dshmem.domain.sessions import Block, FrozenSession, Occasion
+    from dshmem.domain.stories import ItemStory, SessionStory, SessionSummary
+    from dshmem.domain.syncing import SyncStatus
+    from dshmem.domain.usage import Usage
     from dshmem.exchange.incoming import Incoming
     from dshmem.exchange.plan import ImportPlan
     from dshmem.memory.agent import Agent
+    from dshmem.search.meaning.model import ModelState
     from dshmem.search.results import Results
     from dshmem.store.files.watching import Watcher
 
@@ -68,7 +67,7 @@ class Memory(Access):
         store.guarded(store.open)
         atexit.register(self.close)
 
-    def as_agent(self, actor: Actor) -> "Agent":
+    def as_agent(self, actor: Actor) -> Agent:
         from dshmem.memory.agent import Agent
 
         return Agent(self._parts, actor)
@@ -169,7 +168,7 @@ class Memory(Access):
         kinds: Sequence[HitKind] = (),
         meaning: bool = True,
         wait: bool = True,
-    ) -> "Results":
+    ) -> Results:
         """Sections, entries and notes of every project, with what a session `here` sees first.
 
         An empty query lists the notes. Without `wait`, a watcher's first load is not waited for.
@@ -235,6 +234,8 @@ class Memory(Access):
     @fresh
     def dismissed_recalls(self) -> set[int]:
         """The audit rows of the recalls that were called not relevant."""
+        from dshmem.gate.dismissal import dismissed_recalls
+
         return dismissed_recalls(self._store.audit)
 
     @fresh
@@ -371,12 +372,16 @@ class Memory(Access):
     @fresh
     def review(self, *references: str) -> list[Review]:
         """The named requests, or all that are pending, each as it would apply now."""
+        from dshmem.gate.decisions import find_request, review
+
         named = [find_request(self._store, reference) for reference in references]
         return [review(self._store, request) for request in named or self.pending()]
 
     @fresh
     def cards(self, requests: Sequence[Request]) -> list[Card]:
         """Each as it would apply now, with what is most like it. This waits for the model."""
+        from dshmem.gate.decisions import cards
+
         if requests:
             self._parts.retrieval.meaning.warm()  # the model loads while the files are checked
             self._store.refresh_notes()
@@ -387,12 +392,16 @@ class Memory(Access):
     def card(self, request: Request, pending: Sequence[Request] | None = None) -> Card:
         """The same, at once: words decide until the model has loaded. A caller that has just read
         what is `pending` can spare it reading that again."""
+        from dshmem.gate.decisions import cards, find_request
+
         now = find_request(self._store, request.id)
         others = self.pending() if pending is None else pending
         return cards(self._parts.gate, [now], others, wait=False)[0]
 
     @fresh
     def unreviewed(self, limit: int = 500) -> list[AuditRow]:
+        from dshmem.gate.unreviewed import unreviewed
+
         return unreviewed(self._store, limit)
 
     # Tidying
@@ -419,12 +428,12 @@ class Memory(Access):
     # Import and export
 
     @fresh
-    def plan_import(self, name: str, incoming: "Incoming") -> "ImportPlan":
+    def plan_import(self, name: str, incoming: Incoming) -> ImportPlan:
         from dshmem.exchange.importing import plan_import
 
         return plan_import(self._store, name, incoming)
 
-    def read_import(self, path: StrPath, place: Place, name: str | None = None) -> "ImportPlan":
+    def read_import(self, path: StrPath, place: Place, name: str | None = None) -> ImportPlan:
         """Plan the import of a file or folder. Nothing changes."""
         from dshmem.exchange.formats import read_path
 

@@ -1,25 +1,24 @@
 """What only a person can do."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 from dshmem.domain.actor import Actor, Source
-from dshmem.domain.audit import AuditRow
-from dshmem.domain.findings import Finding, Remedy
-from dshmem.domain.forgetting import ForgetPlan
-from dshmem.domain.intent import Intent
-from dshmem.domain.outcome import Outcome, Progress
 from dshmem.domain.place import Place
-from dshmem.domain.request import LeftOut, Request, Similar
-from dshmem.gate.acceptance import accept
-from dshmem.gate.decisions import Decisions
-from dshmem.gate.dismissal import dismiss
-from dshmem.gate.imports import apply_import
-from dshmem.gate.undo import Undo
 from dshmem.memory.parts import Access, Parts, fresh
 
 if TYPE_CHECKING:
+    from dshmem.domain.audit import AuditRow
+    from dshmem.domain.findings import Finding, Remedy
+    from dshmem.domain.forgetting import ForgetPlan
+    from dshmem.domain.intent import Intent
+    from dshmem.domain.outcome import Outcome, Progress
+    from dshmem.domain.request import LeftOut, Request, Similar
     from dshmem.exchange.plan import Imported, ImportPlan
+    from dshmem.gate.decisions import Decisions
+    from dshmem.gate.undo import Undo
     from dshmem.memory.syncing import Syncing
 
 
@@ -29,7 +28,18 @@ class Person(Access):
     def __init__(self, parts: Parts, via: Source) -> None:
         super().__init__(parts)
         self._via, self._gate = via, parts.gate
-        self._decisions, self._undo = Decisions(parts.gate, via), Undo(parts.gate, via)
+
+    @property
+    def _decisions(self) -> Decisions:
+        from dshmem.gate.decisions import Decisions
+
+        return Decisions(self._gate, self._via)
+
+    @property
+    def _undo(self) -> Undo:
+        from dshmem.gate.undo import Undo
+
+        return Undo(self._gate, self._via)
 
     def start_afresh(self, *, restore: bool = False) -> None:
         """Make a missing store anew: empty, or with its files as they were last seen."""
@@ -66,6 +76,8 @@ class Person(Access):
     @fresh
     def not_relevant(self, seq: int) -> Outcome:
         """Of the recall that this audit row logs."""
+        from dshmem.gate.dismissal import dismiss
+
         return dismiss(self._gate, seq, self._via)
 
     @fresh
@@ -76,6 +88,8 @@ class Person(Access):
     @fresh
     def settle(self, finding: Finding, remedy: Remedy, text: str = "") -> Outcome:
         """One change, which undo takes back. `text` is their own, for a rewrite."""
+        from dshmem.domain.findings import Remedy
+        from dshmem.gate.acceptance import accept
         from dshmem.tidy.remedies import remedy_for
 
         if remedy is Remedy.ACCEPT:
@@ -103,7 +117,7 @@ class Person(Access):
 
     def syncing(
         self, *, may_prompt: bool = False, should_stop: Callable[[], bool] = lambda: False
-    ) -> "Syncing":
+    ) -> Syncing:
         """With `may_prompt`, git can ask for a password at the terminal."""
         from dshmem.memory.syncing import Syncing
         from dshmem.sync.git import Git
@@ -112,10 +126,11 @@ class Person(Access):
 
     @fresh
     def apply_import(
-        self, plan: "ImportPlan", skipped: Collection[int] = (), progress: Progress | None = None
-    ) -> "Imported":
+        self, plan: ImportPlan, skipped: Collection[int] = (), progress: Progress | None = None
+    ) -> Imported:
         from dshmem.exchange.importing import Replanning
         from dshmem.exchange.plan import Imported
+        from dshmem.gate.imports import apply_import
 
         again = Replanning(self._store, plan, skipped)
         outcome = apply_import(self._gate, again.delivery, Actor(self._via), progress)
