@@ -10,7 +10,7 @@ from tests.bench.timing import median, report, timed
 from tests.support.helpers import BIN
 
 _GIT = ("git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid")
-_RUNS = 11
+_RUNS = 31
 
 
 def _run(*command, cwd=None):
