@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from dshmem.domain.kinds import HitKind
 from dshmem.memory.door import Memory
 from dshmem.memory.person import Person
 from dshmem.search.meaning.model import MODEL_MEGABYTES, ModelState
@@ -17,6 +18,7 @@ __all__ = [
     "MODEL_MEGABYTES",
     "Agent",
     "Hit",
+    "HitKind",
     "Memory",
     "ModelState",
     "OpenDraft",
