@@ -29,8 +29,7 @@ class World:
     def __init__(self, machines, seed):
         self.machines, self.rng = machines, random.Random(seed)
         self.written, self.dropped, self.forgotten = [], set(), set()
-        self.saved_twice, self.forgotten_twins = set(), set()
-        self.written_beside = {}  # the words of the item that each edit was made to
+        self.saved_twice = set()
         self.to_obey = {machine: [] for machine in machines}
 
     def word(self):
@@ -61,7 +60,6 @@ class World:
     def edit(self, machine):
         if item := self.some_item(machine):
             lines, word = item.text.split("\n"), self.word()
-            self.written_beside[word] = words_in(item.shown)
             at = self.rng.randrange(len(lines))
             how = self.rng.choice(["replace", "insert", *["tag"] * (item.kind is not Kind.CORE)])
             if how == "replace":
@@ -80,7 +78,6 @@ class World:
         if item := self.some_item(machine):
             self.dropped |= words_in(item.shown)
             self.forgotten |= words_in(item.shown) - self.saved_twice
-            self.forgotten_twins |= words_in(item.shown) & self.saved_twice
             for other in self.machines:
                 self.drop_copies(other, item)
                 self.to_obey[other] += [(machine, item)] * (other is not machine)
@@ -93,14 +90,6 @@ class World:
         for copy in copies:
             if self.identity(copy) == self.identity(item):
                 self.dropped |= words_in(copy.shown)
-
-    def drop_edits_to_twins(self):
-        """The twin of a forgotten fact is a copy too, under an id of its own."""
-        going = set(self.forgotten_twins)
-        for word, beside in self.written_beside.items():
-            if beside & going:
-                going.add(word)
-        self.dropped |= going
 
     def identity(self, item):
         """Notes share ids, so each has a title of its own."""
@@ -158,7 +147,6 @@ def test_three_homes_end_equal_and_lose_only_what_somebody_dropped(machine, remo
     for _ in range(STEPS):
         world.step()
     world.settle()
-    world.drop_edits_to_twins()
 
     assert machines[0].files == machines[1].files == machines[2].files
     kept = words_in(b"".join(machines[0].files.values()).decode())

@@ -230,7 +230,7 @@ def test_an_edit_that_crosses_a_forget_does_not_bring_it_back(laptop, desk, leve
 
 @pytest.mark.parametrize("kind", ["entry", "note"])
 @pytest.mark.parametrize("sent_first", ["laptop", "desk", "neither"])
-def test_a_forget_takes_the_same_fact_that_another_machine_saved(
+def test_a_forgotten_fact_that_another_machine_saved_too_waits_for_a_person(
     laptop, desk, level, remote, kind, sent_first
 ):
     text, machines = "Lives at Quagga Street", {"laptop": laptop, "desk": desk}
@@ -242,10 +242,14 @@ def test_a_forget_takes_the_same_fact_that_another_machine_saved(
     if sent_first in machines:
         machines[sent_first].sync()
     laptop.forget(names[0])
-    for one in (laptop, desk):
+    for one in (laptop, desk, laptop, laptop):
         one.sync()
+    assert not files_holding(laptop.root, "Quagga")
+    assert files_holding(desk.root, "Quagga")
+    assert "you forgot the same text" in dshmem("--home", laptop.home, "pending")
+    laptop.person.reject(laptop.memory.pending()[0].id)
     level()
-    assert not files_holding(laptop.home, "Quagga") + files_holding(desk.home, "Quagga")
+    assert not files_holding(laptop.home, "Quagga") + files_holding(desk.root, "Quagga")
     assert laptop.entries == ["Has a garden"]
     assert "facts" not in ever_pushed(remote)
 

@@ -8,3 +8,4 @@ class Flag(StrEnum):
     HIDDEN = "hidden"
     OVERRIDE = "override"
     CLASH = "clash"  # two machines changed the same thing
+    FORGOTTEN = "forgotten"  # another machine had saved what was forgotten on this one

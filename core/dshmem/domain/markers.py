@@ -1,7 +1,5 @@
 """How a forget reaches other machines: as digests, by which each finds its own copy."""
 
-import os
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -59,10 +57,6 @@ def fact_of(item: Item) -> str:
     project = place.origin or place.first_commit or place.workspace
     text = one_line(item.text) if item.kind is Kind.ENTRY else item.text
     return digest("\0".join((item.target, project, place.preset, item.title, text)))
-
-
-def new_marker_id() -> str:
-    return os.urandom(8).hex()
 
 
 def name_of(part: Part) -> str:

@@ -117,6 +117,8 @@ class Decisions:
             effects = review(self._store, request).effects
             # A secret is not kept for the sake of undo.
             kept = None if Flag.CREDENTIAL in request.flags else replace(request, waiting_until=0)
+            if Flag.FORGOTTEN in request.flags:  # nor is its text put back in the log
+                effects, kept = [], None
             action, say = request.intent.action, self._store.say
             row = refusal(effects, action, request.actor, Verdict.REJECTED, say, kept)
             row = replace(row, reason=screening.masked(reason))

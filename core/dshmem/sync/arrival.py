@@ -61,7 +61,11 @@ class Arrival:
             if merged.data == mine.get(part):
                 continue
             flags = flags_of(effects_of([Change(path, mine.get(part), merged.data)]))
-            if flags := flags + [Flag.CLASH] * merged.clashed:
+            flags += [Flag.CLASH] * merged.clashed
+            # Only the words tell that it is the forgotten item, so a person decides.
+            if merged.data and not (old or mine) and self._forgets.has_twin(part, merged.data):
+                flags.append(Flag.FORGOTTEN)
+            if flags:
                 self.cards[reconciling(part, old.get(part), theirs.get(part))] = flags
             else:
                 taken[part] = merged.data

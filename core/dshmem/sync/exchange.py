@@ -65,7 +65,7 @@ class Round:
 
     def _merge(self, paths: set[str], actor: Actor, via: Source | None) -> Outcome:
         store, head = self._store, self._head.commit
-        self._forgets.settle(paths)
+        self._forgets.settle()
         waiting = waiting_cards(store)
         draft = Draft(store, actor)
         arrival = Arrival(draft, self._base, self._head, self._forgets)
@@ -74,7 +74,6 @@ class Round:
         self._keep(base=head)
         # A card that is rejected leaves a difference that no change of a file would show.
         unsent = self._maybe_unsent() | {step.part.path for step in waiting.values()}
-        unsent |= self._forgets.paths()
         copies = {path: store.copies.get(path).data for path in unsent}
         # A file that is there, but could not be read, has not been deleted.
         unread = [

@@ -1,10 +1,11 @@
 """The forgets that cross in one sync, in both directions."""
 
-from collections.abc import Iterable
+from functools import cached_property
 
 from msgspec.structs import replace
 
-from dshmem.domain.markers import Marker, name_of, new_marker_id, version_of
+from dshmem.domain.files import TOP_FILES
+from dshmem.domain.markers import Marker, name_of, version_of
 from dshmem.domain.page import PAGE
 from dshmem.domain.parts import Part
 from dshmem.gate.gate import Gate
@@ -22,7 +23,7 @@ class Forgets:
         self.unsent: list[Marker] = []
         self.erased = 0
 
-    def settle(self, arriving: Iterable[str]) -> None:
+    def settle(self) -> None:
         """Obey the markers that are new here, and make ready those that are new there."""
         obeyed = self._known.ids()
         for marker in self._arrived:
@@ -32,26 +33,19 @@ class Forgets:
                 synced = self._named_parts([marker])
                 covered = [part for part, data in synced.items() if marker.covers(part, data)]
                 self.erased += obey(self._gate, marker, covered)
-        self._mark_twins(arriving)
         unsent = sorted(name for name in self._known.ids() if name not in self._head.marker_ids)
         self.unsent = [self._narrowed(self._known.get(marker_id)) for marker_id in unsent]
 
-    def _mark_twins(self, arriving: Iterable[str]) -> None:
-        """What would have become one with a forgotten item, had it come sooner, goes like it."""
-        copies = self._gate.store.copies
-        new = [p for p in arriving if p not in self._base.tree and copies.get(p).data is None]
-        markers = list(map(self._known.get, self._known.ids())) if new else []
-        if not any(marker.facts for marker in markers):
-            return
-        for path in new:
-            part, data = Part(path), self._head.file(path)
-            if data is None or any(marker.knows(part, data) for marker in markers):
-                continue
-            items = items_in(path, data)
-            if any(marker.is_for_twin(item, data) for item in items for marker in markers):
-                names = frozenset([name_of(part)])
-                versions = frozenset(filter(None, [version_of(part, data)]))
-                self._known.put(Marker(new_marker_id(), names, versions=versions, dated=True))
+    def has_twin(self, part: Part, data: bytes) -> bool:
+        """Whether an entry or note that is new here says just what was forgotten here."""
+        if part.path in TOP_FILES or not self._with_facts:
+            return False
+        items = items_in(part.path, data)
+        return any(one.is_for_twin(item, data) for item in items for one in self._with_facts)
+
+    @cached_property
+    def _with_facts(self) -> list[Marker]:
+        return [marker for marker in map(self._known.get, self._known.ids()) if marker.facts]
 
     def paths(self) -> set[str]:
         """The files that the markers may bear on."""

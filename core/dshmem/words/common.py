@@ -63,4 +63,8 @@ WORDS: Words = {
         "changed here and on another machine: approve takes theirs (+), reject keeps yours (-)",
         "本机和另一台机器都改了它：批准则采用对方的（+），拒绝则保留本机的（-）",
     ),
+    "flag_forgotten": (
+        "you forgot the same text here; rejecting removes it from the other machines too",
+        "你在本机已遗忘过同样的内容；拒绝后，其他机器上的也会删除",
+    ),
 }

@@ -1,14 +1,16 @@
 """From a forget to its marker, and from another machine's marker to what it names here."""
 
+import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from dshmem.domain import times
 from dshmem.domain.files import TOP_FILES
-from dshmem.domain.markers import Marker, created_of, fact_of, name_of, new_marker_id, version_of
+from dshmem.domain.markers import Marker, created_of, fact_of, name_of, version_of
 from dshmem.domain.page import PAGE
 from dshmem.domain.parts import Part, parts_of, section_data
 from dshmem.domain.screening import masked_item
+from dshmem.domain.syncing import stays_here
 from dshmem.errors import DshmemError
 from dshmem.gate.forgetting.sweep import Sweep
 from dshmem.store.past.lineage import Life, Lineage
@@ -31,14 +33,16 @@ def marker_of(sweep: Sweep, told: Collection[str] = ()) -> Marker | None:
     dated = all(created_of(part, data) for part, data in versions if part.path not in TOP_FILES)
     # The next sync narrows `synced` to what the remote had.
     facts = frozenset(_facts(sweep))
-    return Marker(new_marker_id(), names, names - spared, spared, known, dated, facts, times.now())
+    return Marker(
+        os.urandom(8).hex(), names, names - spared, spared, known, dated, facts, times.now()
+    )
 
 
 def _facts(sweep: Sweep) -> Iterator[str]:
     """As each entry and note last stood. A credential could be guessed from its digest."""
     for life in sweep.family:
         for item in sweep.lineage.versions(life)[-1:] if life.path not in TOP_FILES else ():
-            if masked_item(item) == item:
+            if masked_item(item) == item and not stays_here(item.tags):
                 yield fact_of(item)
 
 
