@@ -6,14 +6,16 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from dshmem.sync import git as running
 from dshmem.sync.repository import Repository
-from tests.support.helpers import fails
-from tests.support.machines import git_output
+from dshmem.sync.service import Sync
+from tests.support.helpers import fails, until, write_note
+from tests.support.machines import ever_pushed, git_output
 
 # Dies just before its Nth step that lasts: a rename, a removal or a run of git.
 DYING_SYNC = """
@@ -150,3 +152,29 @@ def test_a_kill_at_any_step(laptop, desk, level, machine, remote, tmp_path, firs
         if not ended:
             break
     assert 15 < step < 100
+
+
+def test_an_edit_during_a_slow_fetch_counts(laptop, desk, remote, monkeypatch):
+    for number in range(210):  # a small folder is checked at every step anyway
+        write_note(laptop.root, f"n{number}", f"Note {number}", "Body.")
+    laptop.sync()
+    file = laptop.root / laptop.memory.item(laptop.note("Private", "Quagga", "draft")).path
+    fetch, scanned = Repository.fetch, []
+    monkeypatch.setattr(Sync, "_scan", _noting(Sync._scan, scanned))
+
+    def slow_fetch(repository, branch):
+        until(lambda: scanned and time.monotonic() > scanned[0] + 0.1)
+        file.write_text(file.read_text().replace("draft", "this-machine"))
+        return fetch(repository, branch)
+
+    monkeypatch.setattr(Repository, "fetch", slow_fetch)
+    laptop.sync()
+    assert "Quagga" not in ever_pushed(remote)
+
+
+def _noting(method, results):
+    def noted(*arguments):
+        results.append(method(*arguments))
+        return results[-1]
+
+    return noted

@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+import time
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -28,6 +29,7 @@ from dshmem.sync.status import sync_folder
 from dshmem.system import disk
 
 _ROUNDS = 5
+_FRESH_SECONDS = 0.05
 _OF_A_NEW_REPOSITORY = ("readme", "license", ".git")
 
 
@@ -71,14 +73,15 @@ class Sync:
             repository = Repository(self._folder / link.repository, self._git)
             repository.clear_stale_locks()
             # While git is at work: the files are checked, and index.json need not wait for the end.
-            scan = beside.submit(self._store.mirror.scan, NOTES)
+            scan = beside.submit(self._scan)
             write_index = partial(beside.submit, self._store.write_index)
             head, report = repository.fetch(link.branch), SyncReport()
             if not head and (renamed := repository.branch_with(link.base)):
                 link, head = replace(link, branch=renamed), repository.head(renamed)
             for _ in range(_ROUNDS):
                 round_ = Round(self._gate, repository, self._link_file, link, head)
-                scan.result()
+                if time.monotonic() - scan.result() > _FRESH_SECONDS:  # the network was slow
+                    self._scan()
                 round_.take_in(via)
                 try:
                     round_.send(allowed, meanwhile=write_index)
@@ -90,6 +93,11 @@ class Sync:
                 else:
                     return report.followed_by(round_.report)
             raise failure("sync.keeps_moving")
+
+    def _scan(self) -> float:
+        """Returns the time at which it ended."""
+        self._store.mirror.scan(NOTES)
+        return time.monotonic()
 
     @contextmanager
     def _alone(self) -> Iterator[None]:

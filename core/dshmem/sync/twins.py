@@ -41,9 +41,12 @@ def fold_twins(draft: Draft, arrived: Iterable[str], unsent: Iterable[str]) -> N
     """Of a fact that both sides saved, the copy that reached the remote first stays."""
     theirs = {fact_of(item): item for path in arrived for item in items_in(path, draft.read(path))}
     for path in unsent if theirs else ():
-        for mine in items_in(path, draft.store.copies.usable(path)):
+        seen = draft.store.copies.usable(path)
+        for mine in items_in(path, seen):
             twin = theirs.get(fact_of(mine))
             if twin is None or stays_here(mine.tags) or mine.hints not in ("", twin.hints):
+                continue
+            if draft.read(path) != seen:  # edited just now
                 continue
             if not _own_fields(draft, path) <= _own_fields(draft, twin.path):
                 continue
