@@ -178,3 +178,15 @@ def _noting(method, results):
         return results[-1]
 
     return noted
+
+
+def test_packs_are_gathered_even_after_a_killed_gc(laptop, monkeypatch):
+    monkeypatch.setenv("GIT_ICASE_PATHSPECS", "1")
+    (repository,) = laptop.home.glob("dshmem/sync/*.git")
+    for setting in (("gc.autoPackLimit", "3"), ("gc.auto", "0")):
+        git_output(repository, "config", *setting)
+    (repository / "objects/maintenance.lock").touch()
+    for number in range(10):
+        laptop.entry(f"Fact {number}")
+        assert laptop.sync().sent == 1
+    assert len(list(repository.glob("objects/pack/*.pack"))) <= 5

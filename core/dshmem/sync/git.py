@@ -27,9 +27,10 @@ _NO_PROMPTS = {
     "SSH_ASKPASS_REQUIRE": "never",
     "GCM_INTERACTIVE": "never",
 }
-# Set inside a git hook, where they would point at that hook's repository.
-_OF_ANOTHER_REPOSITORY = re.compile(
-    r"GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|NAMESPACE|\w*OBJECT_DIRECTOR\w+|QUARANTINE_PATH)"
+# Set inside a git hook, for that hook's repository; or they make patterns of file names.
+_NOT_INHERITED = re.compile(
+    r"GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|NAMESPACE|\w*OBJECT_DIRECTOR\w+|QUARANTINE_PATH"
+    r"|\w+_PATHSPECS)"
 )
 
 
@@ -42,7 +43,7 @@ class Git:
 
     def __init__(self, *, may_prompt: bool, should_stop: Callable[[], bool]) -> None:
         self._may_prompt, self._should_stop = may_prompt, should_stop
-        inherited = {k: v for k, v in os.environ.items() if not _OF_ANOTHER_REPOSITORY.fullmatch(k)}
+        inherited = {k: v for k, v in os.environ.items() if not _NOT_INHERITED.fullmatch(k)}
         self._environment = inherited if may_prompt else inherited | _NO_PROMPTS
 
     def output(self, arguments: Sequence[str | Path], given: bytes = b"") -> bytes:

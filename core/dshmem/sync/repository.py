@@ -17,6 +17,13 @@ Tree = dict[str, str]  # the id of each regular file's blob, by path
 
 # A line of `ls-tree` is `MODE blob ID<tab>PATH`.
 _REGULAR_MODE, _ID, _PATH = "100", slice(12, 52), slice(53, None)
+_SETTINGS = (
+    # Each commit adds a pack, so git must gather them, whatever the person's own settings say.
+    "maintenance.auto=true",
+    "gc.auto=6700",
+    "gc.autoDetach=false",
+    "core.precomposeUnicode=false",  # or macOS would respell the names that are asked after
+)
 _OUTGOING = "refs/dshmem/outgoing"
 _VERSIONS = 200
 _NAME_CHARS = 40
@@ -36,7 +43,7 @@ def machine_name(name: str) -> str:
 class Repository:
     def __init__(self, folder: Path, git: Git) -> None:
         self._folder, self._git = folder, git
-        self._here = [f"--git-dir={folder}", "-c", "gc.autoDetach=false"]
+        self._here = [f"--git-dir={folder}", *(word for one in _SETTINGS for word in ("-c", one))]
 
     def clone(self, url: str) -> str:
         """Returns the branch to sync with."""
@@ -48,8 +55,9 @@ class Repository:
 
     def clear_stale_locks(self) -> None:
         """Those of a git that was killed. Only one sync runs at a time, so none is live."""
-        for file in (*self._folder.glob("*.lock"), *self._folder.glob("refs/**/*.lock")):
-            disk.remove(file)
+        for pattern in ("*.lock", "refs/**/*.lock", "objects/*.lock", "objects/info/*.lock"):
+            for file in self._folder.glob(pattern):
+                disk.remove(file)
 
     def fetch(self, branch: str) -> str:
         """The remote's newest commit, or "" if it has none."""
