@@ -37,3 +37,15 @@ def test_an_index_that_another_program_wrote_is_not_patched(home, root, memory):
         written = json.loads((root / "index.json").read_bytes())
         (root / "index.json").write_text(json.dumps(written, indent=2))
     assert [note["title"] for note in written["notes"]] == ["Second", "First"]
+
+
+def test_two_files_with_one_id_are_both_listed(home, root, memory):
+    write_note(root, "x", "First", "x").rename(root / "notes/x.MD")
+    write_note(root, "x", "Second", "x")
+    for name in ("x.md", "x.MD", "x.md"):
+        with (root / "notes" / name).open("a") as file:
+            file.write("More.\n")
+        with Memory(home) as again:
+            again.notes()
+            expected = render_index(again._store.ledger)
+        assert (root / "index.json").read_bytes() == expected

@@ -28,8 +28,14 @@ def render_index(ledger: Ledger) -> bytes:
     return _HEAD + _BETWEEN.join(lines) + _TAIL
 
 
-def patch_index(ledger: Ledger, rendered: bytes, paths: Sequence[str]) -> bytes:
-    """What `render_index` gave before only the notes at these paths came, changed or went."""
+def patch_index(ledger: Ledger, rendered: bytes, paths: Sequence[str]) -> bytes | None:
+    """What `render_index` gave before only the notes at these paths came, changed or went.
+
+    None where an id may not name one line, as with `x.md` beside `x.MD`.
+    """
+    has_other_ending = ledger.value("SELECT 1 FROM notes WHERE path NOT GLOB '*.md' LIMIT 1")
+    if has_other_ending or not all(path.endswith(".md") for path in paths):
+        return None
     lines = bytearray(rendered[len(_HEAD) : -len(_TAIL)])
     lines += _BETWEEN if lines else b""  # so that every line ends alike
 
@@ -42,5 +48,7 @@ def patch_index(ledger: Ledger, rendered: bytes, paths: Sequence[str]) -> bytes:
             del lines[start : lines.index(_BETWEEN, start) + len(_BETWEEN)]
     for line, older in ledger.rows(_BESIDE_THE_NEXT, json.dumps(paths, ensure_ascii=False)):
         start = len(lines) if older is None else start_of(older)
+        if start < 0:
+            return None
         lines[start:start] = line.encode() + _BETWEEN
     return _HEAD + lines.removesuffix(_BETWEEN) + _TAIL
