@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +14,6 @@ from dshmem.errors import DshmemError, from_os_error, unreadable
 
 MAX_FILE_BYTES = 4_000_000
 STAGED = ".tmp-dshmem"
-_SIGNED = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
 _RETRY_SECONDS = (0.01, 0.03, 0.1, 0.2, 0.4)
 
 
@@ -29,7 +27,7 @@ class Reading(NamedTuple):
 
 
 def signature(status: os.stat_result) -> int:
-    return hash(_SIGNED(status))
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
 
 
 def stamp(path: Path) -> int | None:
@@ -45,7 +43,7 @@ def stamps_in(folder: Path, names: Iterable[str]) -> dict[str, int]:
     with _looking_in(folder) as (base, handle):
         for name in names:
             try:
-                stamps[name] = hash(_SIGNED(os.stat(base + name, dir_fd=handle)))
+                stamps[name] = signature(os.stat(base + name, dir_fd=handle))
             except OSError:
                 if os.path.lexists(folder / name):
                     stamps[name] = 0
