@@ -13,7 +13,10 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Modules make no garbage, so the collector is kept from them, now and when the process ends.
     gc.disable()
-    from dshmem.cli.base import root
+    try:
+        from dshmem.cli.base import root
+    except KeyboardInterrupt:  # from here on, click sees to it
+        sys.exit(1)
 
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
