@@ -127,6 +127,24 @@ async def test_replace_asks_before_doing_more_than_the_card_shows(
     assert (memory_files(memory.root), len(memory.pending())) == (before, 1)
 
 
+async def test_replace_asks_before_dropping_the_rest_of_a_wrapped_bullet(open_tui, agent, memory):
+    text = "- Builds run on the Alpha machine\n  since May\n- Hosts:\n  staging: 10.0.0.1"
+    memory.as_person().approve(agent.core("Environment", text).request.id)
+    agent.add("Builds run on the Bravo machine")
+    async with open_tui() as person:
+        await person.decide("Bravo", "s")
+        await person.sees("All of this would go", "since May")
+        await person.press("enter")
+        await person.sees("0 pending")
+        agent.core("Environment", "staging: 10.0.0.9")
+        await person.decide("10.0.0.9", "s")
+        await person.sees("0 pending")
+    assert memory.item("Environment").text.startswith(
+        "- Builds run on the Bravo machine\n- Hosts:\n"
+    )
+    assert "10.0.0.1" not in memory.item("Environment").text
+
+
 async def test_replace_asks_before_rejecting_a_whole_batch(open_tui, agent, memory):
     agent.add("Builds run on the Bravo machine")
     agent.core("Environment", "- Builds run on the Alpha machine\n- Likes tea")

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dshmem.domain.diff import CharRange
 from dshmem.domain.relation import Relation
 from dshmem.domain.request import Similar
+from dshmem.domain.superseding import EXCERPT_CHARS
 from dshmem_tui.language import say
 from dshmem_tui.widgets.painted import Ink, StyledText, marked
 from dshmem_tui.widgets.reader import Paragraph
 
-_EXCERPT_CHARS, _LEAD_CHARS = 160, 60
+_LEAD_CHARS = 60
 
 
 def where_is(other: Similar) -> str:
@@ -28,8 +29,8 @@ def relation_of(other: Similar) -> StyledText:
 
 def _excerpt(text: str, marks: Sequence[CharRange], ink: Ink, mark: Ink) -> list[StyledText]:
     """A long text is shown from just before its first difference."""
-    start = max(0, marks[0][0] - _LEAD_CHARS) if marks and len(text) > _EXCERPT_CHARS else 0
-    end = start + _EXCERPT_CHARS
+    start = max(0, marks[0][0] - _LEAD_CHARS) if marks and len(text) > EXCERPT_CHARS else 0
+    end = start + EXCERPT_CHARS
     shown = [(first - start, last - start) for first, last in marks if first < end]
     spans = marked(text[start:end].replace("\n", " "), shown, ink, mark)
     return [("…" * bool(start), ink), *spans, ("…" * (len(text) > end), ink)]

@@ -89,20 +89,26 @@ def merge(entries: Sequence[Item], text: str, tags: Sequence[str]) -> Intent:
 
 
 def without_bullet(text: str) -> str:
-    """Of a single line. A list keeps its bullets."""
-    return text if "\n" in text else _BULLET.sub("", text)
+    """Of a single line, even if it is wrapped. A list keeps its bullets."""
+    return text if len(lines_of(text)) > 1 else _BULLET.sub("", text)
 
 
 def lines_of(text: str) -> list[str]:
-    """A bullet that runs on over indented lines counts as one. Its sub-items do not."""
+    """A bullet that runs on over indented lines counts as one. What it introduces does not."""
     lines: list[str] = []
     for line in text.split("\n"):
-        runs_on = _indent(line) and not _BULLET.match(line) and not is_fence(line)
-        if runs_on and lines and _BULLET.match(lines[-1]):
+        if lines and _runs_on(lines[-1], line):
             lines[-1] += f"\n{line}"
         else:
             lines.append(line)
     return lines
+
+
+def _runs_on(above: str, line: str) -> bool:
+    if not _BULLET.match(above) or above.rstrip().endswith((":", "：")):
+        return False
+    stands_alone = _BULLET.match(line) or is_fence(line) or line.lstrip().startswith("<!--")
+    return bool(_indent(line)) and not stands_alone
 
 
 def is_fence(line: str) -> bool:

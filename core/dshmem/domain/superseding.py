@@ -14,6 +14,8 @@ from dshmem.domain.request import Request, Similar
 from dshmem.domain.steps import AddEntry, Addition, AddNote, Edit, EditNote, TextStep, wording_of
 from dshmem.domain.syncing import stays_here
 
+EXCERPT_CHARS = 160  # of a similar item, on a card
+
 
 class Surprise(StrEnum):
     """What replacing would do beyond exchanging the two texts on the card."""
@@ -52,7 +54,8 @@ def _has_more(other: Similar, pending: Request | None) -> bool:
         return bool(rest) or (text or "").strip() not in other.text
     if other.item and other.item.kind is Kind.NOTES and other.text:
         return other.item.text.strip() not in other.text
-    return False
+    is_wrapped = bool(other.item and other.item.kind is Kind.CORE) and "\n" in other.text
+    return is_wrapped or len(other.text) > EXCERPT_CHARS
 
 
 def _meant_for(request: Request) -> Place:

@@ -2,6 +2,7 @@
 
 from dshmem.domain.items import Item
 from dshmem.domain.kinds import Kind
+from dshmem.domain.moves import lines_of
 from dshmem.domain.request import Request, Similar
 from dshmem.domain.superseding import surprises
 from dshmem.domain.text import one_line
@@ -76,7 +77,9 @@ async def _searched(context: Context, selection: Selection) -> Similar | None:
     item = picked.value
     if item.kind is not Kind.CORE:
         return Similar("", item)
-    lines = [option(line, line) for line in dict.fromkeys(item.text.split("\n")) if line.strip()]
+    lines = [
+        option(line, one_line(line)) for line in dict.fromkeys(lines_of(item.text)) if line.strip()
+    ]
     line = await pick(context, t("swap_which_line"), [*lines, option("", t("whole_section"))])
     return Similar(line.value, item) if line else None
 
