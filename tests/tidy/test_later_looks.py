@@ -1,4 +1,4 @@
-"""A later look finds what a first one would, and reads again only what has changed."""
+"""A later look finds the pairs that a first one would, and reads again only what has changed."""
 
 import random
 
@@ -13,6 +13,7 @@ from dshmem.domain.steps import AddEntry, AddNote
 from dshmem.search.facts.reading import read_fact
 from dshmem.store.ledger.erase import TIDY_DIGEST
 from dshmem.system.projects import locate
+from dshmem.tidy import survey
 
 PAIRS = [
     ("Logs are kept for 30 days", "Logs are kept for 90 days"),
@@ -79,3 +80,16 @@ def test_stored_facts_need_no_model_once_they_are_embedded(with_model, memory, h
         report = again.tidy(locate())
         assert psutil.Process().children() == before
     assert (report.by_meaning, len(report.findings)) == (True, 1)
+
+
+def test_an_entry_may_go_during_a_look(with_model, memory, home, monkeypatch):
+    first, _ = (add(memory, text, as_note=False) for text in PAIRS[0])
+    assert look(home)
+    short_parts = survey.short_parts
+
+    def after_a_removal(store):
+        memory.as_person().apply(Intent.of(*remove([memory.item(first)])))
+        return short_parts(store)
+
+    monkeypatch.setattr(survey, "short_parts", after_a_removal)
+    assert not look(home)

@@ -26,6 +26,12 @@ class Comparing:
     ) -> None:
         self._digest, self._shelf, self._shorts, self._projects = digest, shelf, shorts, projects
 
+    @property
+    def is_up_to_date(self) -> bool:
+        """By meaning. The shorts are read after the revision, and so may be newer."""
+        digest, names = self._digest, {short.name for short in self._shorts}
+        return digest.embedded_revision == digest.revision and digest.partners.keys() == names
+
     def by_meaning(self, meaning: Meaning, vectors: StatementVectors, patience: float) -> None:
         """Spends up to `patience` seconds on what has not been embedded yet."""
         from dshmem.tidy.neighbours import NoteVectors

@@ -94,7 +94,7 @@ class Survey:
         has_model = self._meaning.model.state is ModelState.READY
         if not has_model:
             comparing.shorts_by_words()
-        elif digest.embedded_revision != digest.revision:
+        elif not comparing.is_up_to_date:
             comparing.by_meaning(self._meaning, self._vectors, patience)
         unread = [p for p in self._shelf.notes() if not has_model or p in digest.uncompared]
         with_unread = comparing.notes_by_words(unread)
