@@ -332,9 +332,9 @@ async def test_in_an_agents_shell_it_only_shows(open_tui, agent, memory, monkeyp
 async def test_a_long_request_says_how_long_it_is(open_tui, agent):
     agent.note("Looks short", "harmless" + "\n" * 100 + "and then this")
     async with open_tui() as person:
-        await person.sees("102 lines", "Can still be saved", "▼")
+        await person.sees("102 lines", "+ harmless", "▼")
         await person.press("enter", "G")
-        await person.sees("+ and then this")
+        await person.sees("+ and then this", "Can still be saved")
 
 
 async def test_the_log_names_a_rejected_note_by_its_title(open_tui, agent, person):

@@ -27,10 +27,11 @@ async def test_ten_requests_and_a_whole_card_fit_in_80_by_24(thirty):
         assert "▼" not in person.text
 
 
-async def test_similar_items_leave_the_start_of_a_long_diff_in_sight(thirty):
-    async with thirty() as person:
+@pytest.mark.parametrize("size", [(80, 24), (40, 15)])
+async def test_similar_items_leave_the_start_of_a_long_diff_in_sight(thirty, size):
+    async with thirty(size) as person:
         await person.go_to("3", "Rollback")
-        await person.sees("≈3 note", "≈ overlaps", "+ Rollback", "▼")
+        await person.sees("≈3 note", " lines", "≈ overlaps", "+ Rollback", "▼")
 
 
 async def test_the_smallest_card_announces_what_may_be_out_of_sight(open_tui, agent, memory):

@@ -38,9 +38,9 @@ def card(memory: Memory, request: Request, pending: Sequence[Request]) -> Detail
     if len(change) > _SHORT_LINES or size > _SHORT_CHARS:
         # Below a long diff these would be out of sight. Told in full, they would hide the diff.
         length = Paragraph([(t("long_diff", lines=len(change), count=size), Ink.WARN)])
-        body = [*map(in_one_line, similar), *about, length, *change, *beside]
+        lead = [length, *you_said(occasion, max_lines=1), *map(in_one_line, similar[:1])]
     else:
-        body = [*change, *beside, *about]
+        lead = you_said(occasion, max_lines=2)
     where = effects[0].where(say) if one_place else say(f"common.{request.target}")
     # The title never scrolls, so it tells of what a small screen may have out of sight.
     signs = "! " * bool(alerts) + f"≈{len(similar)} " * bool(similar)
@@ -48,7 +48,7 @@ def card(memory: Memory, request: Request, pending: Sequence[Request]) -> Detail
     title = f"{signs}{action}{where}"
     return Detail(
         title,
-        [*alerts, *you_said(occasion, max_lines=2), *body],
+        [*alerts, *lead, *change, *beside, *about],
         review,
         similar,
         _small_print(request, occasion),
