@@ -39,6 +39,7 @@ class Lane(StrEnum):
 
 # A long diff must not hold up the next selection. Other lanes have one thread, and so an order.
 _THREADS = {Lane.DETAIL: 8, Lane.PREVIEW: 8}
+_TOAST_SECONDS = 6
 
 
 class Lanes:
@@ -102,7 +103,14 @@ class Lanes:
 
     def complain(self, text: str) -> None:
         self._app.clear_notifications()
-        self._app.notify(visible(text[:600]), severity="warning", markup=False, timeout=6)
+        self._app.notify(
+            visible(text[:600]), severity="warning", markup=False, timeout=_TOAST_SECONDS
+        )
+        self._app.set_timer(_TOAST_SECONDS + 0.2, self._repaint)
+
+    def _repaint(self) -> None:
+        """A toast's edge may cut a wide character in two, which Textual then leaves blank."""
+        self._app.screen.refresh()
 
     def close(self) -> None:
         """Writes that were asked for are finished; reads are dropped."""
