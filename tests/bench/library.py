@@ -153,4 +153,4 @@ def features(bench):
                 "import that backup",
                 timed(lambda: empty.as_person().apply_import(empty.read_import(backup, place))),
             )
-            report("undo that import", timed(empty.undo))
+            report("undo that import", timed(empty.as_person().undo))
