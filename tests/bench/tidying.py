@@ -6,6 +6,7 @@ from dshmem.domain.kinds import Layer
 from dshmem.domain.moves import title_for
 from dshmem.domain.place import Place
 from dshmem.domain.steps import AddEntry, AddNote
+from dshmem.store.ledger.erase import TIDY_DIGEST
 from dshmem.system.projects import locate
 from tests.bench.model import _embedded
 from tests.bench.relations import fact_rows, open_store
@@ -54,6 +55,7 @@ def speed(bench):
     with _embedded(bench):
         with Memory(bench.home) as memory:
             memory.search("load")
+            memory._store.ledger.put(TIDY_DIGEST, None)  # a TUI of another part may have looked
             first = timed(memory.tidy, here)
         with Memory(bench.home) as memory:
             memory.watch()
