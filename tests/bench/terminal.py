@@ -152,8 +152,13 @@ def crowded(bench):
             agent.note(f"Request {number}", f"Its text, number {number}.")
         with Terminal(size=SIZE) as tui:
             tui.expect("500 pending", "▶", f" {bench.size} ")
-            listed = iter(range(25, 500, 25))  # the rest of the first session
-            for key, what in (("j", "down a row"), ("r", "reject, to the next card")):
+            # The rest of the first session, and then the next one of that project.
+            listed = iter([*range(25, 500, 25), *range(5, 500, 25)])
+            for key, what in (
+                ("j", "down a row"),
+                ("r", "reject, to the next card"),
+                ("a", "approve, to the next card"),
+            ):
                 times = []
                 for number in islice(listed, 9):
                     quiet(tui, 0.5)
@@ -166,6 +171,7 @@ def crowded(bench):
             report(
                 "500 requests: a key of the filter", median(_key_times(tui, "request")), at_most=30
             )
+        person.undo(*(row.seq for row in memory.audit(limit=9)))  # the notes that were approved
         person.decide_all(memory.pending(), approve=False)
         bodies = {"line": "words on one line " * 55_000, "note": "a short line here\n" * 55_000}
         for name, body in bodies.items():

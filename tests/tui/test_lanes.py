@@ -1,6 +1,7 @@
 """Slow work holds up nothing else. Each test keeps the real work waiting until it has looked."""
 
 import threading
+import time
 from contextlib import contextmanager
 
 from dshmem import Memory
@@ -81,3 +82,22 @@ async def test_a_slow_refresh_does_not_bring_a_decided_request_back(open_tui, ag
             await person.sees("1 pending", "+ Second")
         await person.sees("✗ rejected")
         assert set(counts) == {1}
+
+
+async def test_a_card_that_was_read_ahead_takes_no_key_until_it_is_read_again(
+    open_tui, agent, memory, monkeypatch
+):
+    for text in ("Logs are kept for 30 days", "Logs are kept for 90 days"):
+        agent.add(text)
+    async with open_tui() as person:
+        main = person.main
+        await person.sees("+ Logs are kept for 30", "▶")
+        await person.until(lambda: main._next_card.after(main.state.pending[0].id, main.state))
+        with held_up(monkeypatch, Memory, "card"):
+            await person.pilot.press("a")
+            await person.sees("+ Logs are kept for 90")
+            await person.until(lambda: time.monotonic() > main.detail._settled_at)
+            await person.pilot.press("a")
+            await person.sees("only just appeared")
+        await person.sees("≈ overlaps Logs are kept for 30", "▶")
+    assert len(memory.pending()) == 1

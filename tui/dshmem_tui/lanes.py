@@ -31,6 +31,7 @@ class Lane(StrEnum):
     TIDY = auto()
     AUDIT = auto()
     DETAIL = auto()
+    NEXT_CARD = auto()
     STORY = auto()
     PREVIEW = auto()
     CONNECTION = auto()
@@ -72,6 +73,8 @@ class Lanes:
 
     def load(self, lane: Lane, work: Callable[[], T], show: Callable[[T], object]) -> None:
         """Read, then show. One that a newer load overtakes is skipped."""
+        if self.closed:
+            return
         self._last_asked[lane] += 1
         number = self._last_asked[lane]
         results = self.run(lane, lambda: [work()] if number == self._last_asked[lane] else [])

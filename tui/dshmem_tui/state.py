@@ -39,6 +39,10 @@ class State(NamedTuple):
     revision: object
     changed: set[Hashable]  # the keys of the items' rows and the log's, since the state before
 
+    def without(self, request_id: str) -> "State":
+        pending = [request for request in self.pending if request.id != request_id]
+        return self._replace(pending=pending, changed=set())
+
     def same_core(self, other: "State") -> bool:
         shown = attrgetter("place", "settings", "page", "persona", "entries", "usages", "problems")
         return bool(shown(self) == shown(other))

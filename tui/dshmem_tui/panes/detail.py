@@ -12,6 +12,7 @@ from dshmem.errors import Code, DshmemError
 from dshmem_tui.details import describe, with_story
 from dshmem_tui.lanes import Lane, Lanes
 from dshmem_tui.likeness import sure_match
+from dshmem_tui.panes.next_card import Foreseen
 from dshmem_tui.selection import Detail, Subject, stored_item
 from dshmem_tui.state import State
 from dshmem_tui.widgets.pane import Pane
@@ -49,10 +50,11 @@ class DetailPane(Pane):
         self._asked: _Asked | None = None
         self._by_person = False
         self._settled_at = 0.0
+        self._is_foreseen = False  # read before the last decision, so no key may act on it yet
 
     @property
     def settled(self) -> bool:
-        return time.monotonic() >= self._settled_at
+        return time.monotonic() >= self._settled_at and not self._is_foreseen
 
     def unsettle(self) -> None:
         self._settled_at = time.monotonic() + SETTLE_SECONDS
@@ -63,8 +65,15 @@ class DetailPane(Pane):
         self.entitle(self.detail.title, self.hint if self.settled else "")
 
     def follow(
-        self, row: ListRow[Subject] | None, state: State, hint: Hint, *, by_person: bool
+        self,
+        row: ListRow[Subject] | None,
+        state: State,
+        hint: Hint,
+        *,
+        by_person: bool,
+        foreseen: Foreseen | None = None,
     ) -> None:
+        """A `foreseen` card stands in until the next state has it read again."""
         asked = self._asked
         if asked and asked.row is row and asked.state is state and not asked.outdated:
             if row is self.row:  # marks have changed what the keys would do
@@ -75,6 +84,10 @@ class DetailPane(Pane):
             self._by_person = by_person
         markdown = self.markdown
         self._asked = _Asked(row, state)
+        if row and foreseen and foreseen.request_id == row.key:
+            self._lanes.drop_loads(Lane.DETAIL)
+            self._show(row, foreseen.detail, hint(foreseen.detail), is_foreseen=True)
+            return
 
         def read() -> Detail:
             if row is None:
@@ -94,11 +107,15 @@ class DetailPane(Pane):
         if self._asked:
             self._asked = self._asked._replace(outdated=True)
 
-    def _show(self, row: ListRow[Subject] | None, detail: Detail, hint: str) -> None:
+    def _show(
+        self, row: ListRow[Subject] | None, detail: Detail, hint: str, *, is_foreseen: bool = False
+    ) -> None:
         if not self._asked or _key(self._asked.row) != _key(row):
             return
         same = _key(row) == _key(self.row)
         unexpected = _at_stake(detail) != _at_stake(self.detail) if same else not self._by_person
+        if same and self._is_foreseen and time.monotonic() >= self._settled_at:
+            unexpected = True  # the reading came late, and may differ from what was looked at
         item = stored_item(row.value) if row else None
         self._await_story(item, detail)
         if same and item:  # the story that is showing stays until the new one has been read
@@ -106,6 +123,7 @@ class DetailPane(Pane):
                 footnote=self.detail.footnote, small_print=self.detail.small_print
             )
         self.row, self.detail, self.hint = row, detail, hint
+        self._is_foreseen = is_foreseen
         if hint and unexpected:
             self.unsettle()
         elif not same:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
+from dshmem.domain.request import Request
 from dshmem_tui.language import t
 from dshmem_tui.panes.log import LogPane
 from dshmem_tui.panes.queue_rows import QueueRows, Shape, unreviewed_rows
@@ -66,6 +67,15 @@ class RequestsPane(Pane):
                 if kinds.get(old[at].key) is type(current.value):
                     return old[at].key
         return next(iter(kinds), None)
+
+    @property
+    def following(self) -> Request | None:
+        """The next below the cursor."""
+        for at in range(self.list.cursor + 1, self.list.total):
+            match self.list.rows[at]:
+                case ListRow(value=PendingRequest(request), heading=False):
+                    return request
+        return None
 
     def _fitting_shape(self) -> Shape:
         width = self.size.width or self.app.size.width

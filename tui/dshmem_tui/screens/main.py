@@ -29,6 +29,7 @@ from dshmem_tui.panes.core import CorePane
 from dshmem_tui.panes.detail import DetailPane
 from dshmem_tui.panes.frame import Frame, FrameContent, card_hint
 from dshmem_tui.panes.log import LogPane
+from dshmem_tui.panes.next_card import Foreseen, NextCard
 from dshmem_tui.panes.requests import RequestsPane
 from dshmem_tui.screens.view import MainView
 from dshmem_tui.selection import Detail, PaneName, Selection, Subject
@@ -85,6 +86,8 @@ class MainScreen(Screen[None]):
         self._arriving = False
         self._left_on: object = None  # what was showing when a dialog came up
         self._fresh = FreshMarks(self, list(self.lists.values()))
+        self._next_card = NextCard(memory, lanes)
+        self._foreseen: Foreseen | None = None
         self._held_frame = HeldFrame(self)
         for rows in self.lists.values():
             rows.moved = self._moved
@@ -166,8 +169,9 @@ class MainScreen(Screen[None]):
         """It has been decided, and the next card need not wait for all else to be read again."""
         if self.state:
             self.lanes.drop_loads(Lane.STATE)
-            pending = [request for request in self.state.pending if request.id != request_id]
-            self._show(self.state._replace(pending=pending, changed=set()))
+            self._foreseen = self._next_card.after(request_id, self.state)
+            self._show(self.state.without(request_id))
+            self._foreseen = None
 
     def add_meaning(self) -> None:
         """The model has loaded, or has read more of the store."""
@@ -223,12 +227,18 @@ class MainScreen(Screen[None]):
             def hint(detail: Detail) -> str:
                 return card_hint(selection._replace(detail=detail), self.keymap)
 
-            self.detail.follow(self.active.current, self.state, hint, by_person=by_person)
+            self.detail.follow(
+                self.active.current, self.state, hint, by_person=by_person, foreseen=self._foreseen
+            )
             self.update_frame()
 
     def _detail_arrived(self) -> None:
         self.fit_detail()
         self._held_frame.release()
+        self._next_card.cancel()
+        review, following = self.detail.detail.review, self.requests.following
+        if self.state and review and following:
+            self._next_card.prepare(self.state, review.request, following)
 
     def fit_detail(self) -> None:
         self.update_frame()
@@ -324,4 +334,4 @@ class MainScreen(Screen[None]):
             await flow
         finally:
             self.opening = False
-            self._held_frame.unless_held(self.reload)
+            self._held_frame.once_shown(self.reload)

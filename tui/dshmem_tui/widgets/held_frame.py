@@ -16,6 +16,7 @@ class HeldFrame:
     def __init__(self, screen: Screen[Any]) -> None:
         self._screen, self._batch = screen, ExitStack()
         self._deadline: asyncio.TimerHandle | None = None
+        self._is_due = False  # released, and not yet painted
         self._waiting: list[Callable[[], None]] = []
 
     def hold(self) -> None:
@@ -28,13 +29,19 @@ class HeldFrame:
             self._deadline.cancel()
             self._deadline = None
             self._batch.close()
-            self._screen.check_idle()
+            self._is_due = True
+            self._screen.call_after_refresh(self._painted)
             while self._waiting:
                 self._screen.call_after_refresh(self._waiting.pop(0))
 
-    def unless_held(self, callback: Callable[[], None]) -> None:
+    def _painted(self) -> None:
+        self._is_due = False
+
+    def once_shown(self, callback: Callable[[], None]) -> None:
         """At once, or else when the held frame is on screen."""
         if self._deadline:
             self._waiting.append(callback)
+        elif self._is_due:
+            self._screen.call_after_refresh(callback)
         else:
             callback()
