@@ -215,9 +215,9 @@ class Memory(Access):
     @fresh
     def problems(self, *, wait: bool = True) -> list[Problem]:
         """Without `wait`, those of notes and requests are as they were last seen."""
-        if wait:
-            self._store.refresh_notes()
-            self._store.queue.read_all()
+        if not wait:
+            return self._store.problems(self._store.queue.last_reading)
+        self._store.refresh_notes()
         return self._store.problems()
 
     @fresh

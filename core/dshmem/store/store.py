@@ -18,7 +18,7 @@ from dshmem.store.contents import Contents
 from dshmem.store.core_memory_index import CoreMemoryIndex
 from dshmem.store.feed import ChangeFeed
 from dshmem.store.files.markers import Markers
-from dshmem.store.files.queue import Queue
+from dshmem.store.files.queue import Queue, QueueReading
 from dshmem.store.files.scratch import Scratch
 from dshmem.store.folder import LOCK_SECONDS, StoreFolder
 from dshmem.store.ledger.audit import Audit
@@ -150,9 +150,9 @@ class Store:
     def refresh_notes(self, *, edits: bool = True) -> None:
         self.mirror.check_folder(NOTES, edits=edits)
 
-    def problems(self) -> list[Problem]:
-        """The queue's are those that its last reading met."""
-        queue = self.queue.last_reading or self.queue.read_all()
+    def problems(self, reading: QueueReading | None = None) -> list[Problem]:
+        """A `reading` of the queue spares another."""
+        queue = reading or self.queue.read_all()
         problems = self.copies.problems() + self.mirror.strays() + queue.problems
         aside = str(self.private / str(self.ledger.get(SET_ASIDE)))
         if os.path.exists(aside):
