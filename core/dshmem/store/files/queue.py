@@ -70,8 +70,18 @@ class Queue:
 
     def read_all(self) -> QueueReading:
         """A damaged one hides no other."""
-        self.last_reading = self._read(self.ids())
-        return self.last_reading
+        earlier, decoded, problems = self._decoded, {}, []
+        for request_id in self.ids():
+            key = request_id, self._version(request_id)
+            try:
+                if request := earlier.get(key) or self.get(request_id):
+                    decoded[key] = request
+            except DshmemError as error:
+                problems.append(Problem(str(self.file(request_id)), error))
+        self._decoded = decoded  # a TUI reads a long queue for each key
+        reading = QueueReading(sorted(decoded.values(), key=attrgetter("created")), problems)
+        self.last_reading = reading
+        return reading
 
     def with_intent(self, prefix: str) -> list[Request]:
         """At least those whose intent's digest has that prefix."""
@@ -85,18 +95,6 @@ class Queue:
         if len(ids) > count:
             ids.sort(key=self._version)
         return self._readable(ids[-count:])
-
-    def _read(self, ids: Iterable[str]) -> QueueReading:
-        earlier, decoded, problems = self._decoded, {}, []
-        for request_id in ids:
-            key = request_id, self._version(request_id)
-            try:
-                if request := earlier.get(key) or self.get(request_id):
-                    decoded[key] = request
-            except DshmemError as error:
-                problems.append(Problem(str(self.file(request_id)), error))
-        self._decoded = decoded  # a TUI reads a long queue for each key
-        return QueueReading(sorted(decoded.values(), key=attrgetter("created")), problems)
 
     def _readable(self, ids: Iterable[str]) -> list[Request]:
         requests: list[Request] = []
