@@ -11,10 +11,10 @@ from dshmem.domain.parts import Part, parts_of, templates, with_parts
 from dshmem.domain.screening import flags_of
 from dshmem.domain.steps import Reconcile
 from dshmem.gate.draft import Draft
-from dshmem.store.formats.parsing import effects_of, parse_file
+from dshmem.store.formats.parsing import effects_of, is_local, parse_file
 from dshmem.sync.cards import reconciling
 from dshmem.sync.forgets import Forgets
-from dshmem.sync.remote import Snapshot, is_local
+from dshmem.sync.remote import Snapshot
 from dshmem.sync.twins import fold_twins, move_aside
 
 

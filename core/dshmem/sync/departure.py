@@ -12,10 +12,10 @@ from dshmem.domain.screening import masked
 from dshmem.domain.syncing import KeptBack, WhyKept
 from dshmem.domain.text import decode, digest
 from dshmem.store.files.markers import dump_marker
-from dshmem.store.formats.parsing import items_in
+from dshmem.store.formats.parsing import is_local, items_in
 from dshmem.store.ledger.audit import Audit
 from dshmem.sync.forgets import Forgets
-from dshmem.sync.remote import Snapshot, is_local, is_readable, marker_path, travels
+from dshmem.sync.remote import Snapshot, is_readable, marker_path, travels
 from dshmem.sync.repository import blob_id
 
 _FEW_FILES = 5

@@ -11,11 +11,10 @@ from dshmem.domain.files import CONFIG, is_memory_path
 from dshmem.domain.markers import Marker
 from dshmem.domain.page import PAGE
 from dshmem.domain.parts import Part, parts_of, text_of
-from dshmem.domain.syncing import stays_here
 from dshmem.domain.text import has_hidden
 from dshmem.errors import DshmemError
 from dshmem.store.files.markers import MARKER_ID
-from dshmem.store.formats.parsing import items_in, parse_file
+from dshmem.store.formats.parsing import is_local, parse_file
 from dshmem.sync.repository import Repository, Tree
 
 _MARKERS = "forgotten/"
@@ -35,10 +34,6 @@ def travels(path: str) -> bool:
     return len(name.encode()) <= _NAME_BYTES and not (
         _NOT_IN_A_NAME.search(name) or has_hidden(name)
     )
-
-
-def is_local(path: str, data: bytes | None) -> bool:
-    return any(stays_here(item.tags) for item in items_in(path, data))
 
 
 def is_readable(path: str, data: bytes) -> bool:

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from dshmem.domain.files import CONFIG
-from dshmem.domain.syncing import THIS_MACHINE, SyncStatus, stays_here
+from dshmem.domain.syncing import THIS_MACHINE, SyncStatus
 from dshmem.domain.text import digest
-from dshmem.store.formats.parsing import items_in
+from dshmem.store.formats.parsing import is_local
 from dshmem.store.store import Store
 from dshmem.sync.state import Cursor, LinkFile
 
@@ -34,4 +34,4 @@ def sync_status(store: Store) -> SyncStatus | None:
 def _stays(path: str, data: bytes | None) -> bool:
     if THIS_MACHINE.encode() not in (data or b"").lower():  # spares parsing nearly every file
         return False
-    return any(stays_here(item.tags) for item in items_in(path, data))
+    return is_local(path, data)

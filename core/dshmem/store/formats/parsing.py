@@ -9,6 +9,7 @@ from dshmem.domain.page import Page, parse_page
 from dshmem.domain.records import Entry, Note, Persona
 from dshmem.domain.settings import Settings
 from dshmem.domain.settings_text import parse_settings
+from dshmem.domain.syncing import stays_here
 from dshmem.domain.text import decode
 from dshmem.errors import DshmemError
 from dshmem.store.formats.entries import parse_entry
@@ -57,6 +58,10 @@ def items_in(path: str, data: bytes | None) -> list[Item]:
         case Persona():
             return [of_persona(parsed)]
     return list(filter(None, [raw_item(path, data)])) if parsed else []
+
+
+def is_local(path: str, data: bytes | None) -> bool:
+    return any(stays_here(item.tags) for item in items_in(path, data))
 
 
 def effects_of(changes: Iterable[Change]) -> Iterator[Effect]:
