@@ -47,9 +47,7 @@ class Arrival:
             if data is not None and not self._forgets.ended(part, data)
         }
         sent = self._head.parts(path)
-        theirs = {
-            part: data for part, data in sent.items() if not self._forgets.refuses(part, data)
-        }
+        theirs = self._forgets.surviving(sent)
         if theirs and theirs != old and file and self._is_another_item(path, file, old, theirs):
             move_aside(self._draft, path, file)
             file, old = None, {}

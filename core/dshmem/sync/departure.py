@@ -52,9 +52,7 @@ class Departure:
 
     def _gather_file(self, path: str, file: bytes | None) -> None:
         mine, theirs = parts_of(path, file), self._head.parts(path)
-        sent = {
-            part: data for part, data in theirs.items() if not self._forgets.refuses(part, data)
-        }
+        sent = self._forgets.surviving(theirs)
         held = {
             part: sent.get(part)
             for part in mine | theirs

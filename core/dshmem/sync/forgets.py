@@ -56,9 +56,13 @@ class Forgets:
         """Whether a part of the base has been forgotten since."""
         return any(marker.covers(part, data) for marker in self._arrived + self.unsent)
 
-    def refuses(self, part: Part, data: bytes) -> bool:
-        """Whether a part of the remote has been forgotten here."""
-        return any(marker.covers(part, data) for marker in self.unsent)
+    def surviving(self, remote_parts: dict[Part, bytes]) -> dict[Part, bytes]:
+        """Those that have not been forgotten here."""
+        return {
+            part: data
+            for part, data in remote_parts.items()
+            if not any(marker.covers(part, data) for marker in self.unsent)
+        }
 
     def _narrowed(self, marker: Marker) -> Marker:
         """Under a name that was not synced, or was forgotten already, others have other things."""
