@@ -26,11 +26,14 @@ class Corpus:
 
     def unlisted(self) -> list[Listing]:
         """Each entry, and each line of the page, as likeness words it."""
+        return [Listing("", key, 0) for key in self._current_facts()]
+
+    def _current_facts(self) -> dict[bytes, Statement]:
         with self._catalog.guard:
             self._catalog.catch_up()
             if self._facts.source is not self._catalog.short_items:
                 self._facts = _Facts(self._catalog.short_items, self._read_facts())
-            return [Listing("", key, 0) for key in self._facts.by_key]
+            return self._facts.by_key
 
     def _read_facts(self) -> dict[bytes, Statement]:
         return {fact.vector_key: fact for fact in always_shown(self._store.contents, None)}
@@ -45,8 +48,7 @@ class Corpus:
         if listing.id:
             document = self._read(listing.id)
             return passages(document) if document and document.key == listing.key else []
-        self.unlisted()
-        fact = self._facts.by_key.get(listing.key)
+        fact = self._current_facts().get(listing.key)
         return [Passage(Span(0, 0), fact.wording)] if fact else []
 
     def _read(self, key: str) -> Document | None:
