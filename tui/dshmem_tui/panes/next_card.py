@@ -19,11 +19,17 @@ class Foreseen(NamedTuple):
     detail: Detail
 
 
+class _Prepared(NamedTuple):
+    state: State
+    showing_id: str
+    card: Foreseen | None
+
+
 class NextCard:
     def __init__(self, memory: Memory, lanes: Lanes) -> None:
         self._memory, self._lanes = memory, lanes
         self._due: asyncio.TimerHandle | None = None
-        self._ready: tuple[State, str, Foreseen | None] | None = None
+        self._ready: _Prepared | None = None
 
     def prepare(self, state: State, showing: Request, following: Request) -> None:
         def read() -> Foreseen | None:
@@ -33,7 +39,7 @@ class NextCard:
             return None
 
         def keep(card: Foreseen | None) -> None:
-            self._ready = state, showing.id, card
+            self._ready = _Prepared(state, showing.id, card)
 
         self.cancel()
         self._due = asyncio.get_running_loop().call_later(
@@ -46,7 +52,7 @@ class NextCard:
 
     def after(self, decided: str, state: State) -> Foreseen | None:
         """Only if nothing else has happened since it was read."""
-        if self._ready is None:
-            return None
-        read_in, showing, card = self._ready
-        return card if read_in is state and showing == decided else None
+        ready = self._ready
+        if ready and ready.state is state and ready.showing_id == decided:
+            return ready.card
+        return None
