@@ -36,3 +36,8 @@ def age(moment: float) -> str:
         if seconds >= size:
             return t(unit, count=seconds // size)
     return t("just_now")
+
+
+def clock_or_date(moment: int) -> str:
+    today = times.local(moment) == times.local(times.now())
+    return times.local(moment, "%H:%M" if today else "%m-%d")

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from dshmem.domain import times
 from dshmem.domain.audit import AuditKind, AuditRow, RefusedLine, Rejected, Verdict
 from dshmem.domain.diff import Sign
 from dshmem.domain.intent import Action
 from dshmem.domain.text import one_line
-from dshmem_tui.language import t
+from dshmem_tui.language import clock_or_date, t
 from dshmem_tui.widgets.painted import Ink, StyledLine, StyledText
 
 _GLYPHS: dict[AuditKind, StyledText] = {
@@ -27,13 +26,12 @@ def _refused_text(row: AuditRow) -> str:
 
 
 def audit_line(row: AuditRow) -> StyledLine:
-    today = times.local(row.ts) == times.local(times.now())
     glyph, style = ("↶", Ink.MUTED) if row.undone else _GLYPHS.get(row.kind, ("✓", Ink.GOOD))
     name, text = action_name(row.action), row.text
     if row.kind == AuditKind.REFUSED:
         name = t("outcome_withdrawn" if row.outcome == Verdict.WITHDRAWN else "outcome_rejected")
         text = row.reason or _refused_text(row) or text
-    when = times.local(row.ts, "%H:%M" if today else "%m-%d")
+    when = clock_or_date(row.ts)
     words = (one_line(text.lstrip("-* "), 150), Ink.MUTED if row.undone else Ink.PLAIN)
     if row.action == Action.SYNC and row.reason:
         name += f" {row.reason}"

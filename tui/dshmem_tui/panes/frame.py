@@ -8,7 +8,6 @@ from rich.cells import cell_len
 from textual.content import Content
 from textual.widgets import Static
 
-from dshmem.domain import times
 from dshmem.domain.kinds import Target
 from dshmem.domain.place import project_name
 from dshmem.domain.syncing import SyncStatus
@@ -16,7 +15,7 @@ from dshmem.domain.text import visible
 from dshmem.errors import Code
 from dshmem.memory import MODEL_MEGABYTES
 from dshmem_tui.keymap import Action, Keymap
-from dshmem_tui.language import cause, say, t
+from dshmem_tui.language import cause, clock_or_date, say, t
 from dshmem_tui.selection import PaneName, Selection, UnreviewedWrite
 from dshmem_tui.state import State
 from dshmem_tui.widgets.bar import Bar, Label, key_label
@@ -60,8 +59,7 @@ def _sync_state(status: SyncStatus | None, *, syncing: bool, wide: bool) -> Styl
         return f" {say('sync.syncing')} ", Ink.WARN
     if status is None:
         return "", Ink.MUTED
-    today = times.local(status.synced) == times.local(times.now())
-    when = times.local(status.synced, "%H:%M" if today else "%m-%d")
+    when = clock_or_date(status.synced)
     text = say("sync.synced_at", when=when) if status.synced else say("sync.never")
     if status.unsent:
         unsent = say("sync.unsent", count=status.unsent)
