@@ -31,8 +31,8 @@ def marker_of(sweep: Sweep, told: Collection[str] = ()) -> Marker | None:
     spared = names.intersection(name_of(Part.of_section(item.id)) for item in staying)
     known = frozenset(filter(None, (version_of(part, data) for part, data in versions)))
     dated = all(created_of(part, data) for part, data in versions if part.path not in TOP_FILES)
-    # The next sync narrows `synced` to what the remote had.
     facts = frozenset(_facts(sweep))
+    # The next sync narrows `synced` to what the remote had.
     return Marker(
         os.urandom(8).hex(), names, names - spared, spared, known, dated, facts, times.now()
     )
